@@ -1,0 +1,140 @@
+// Package load turns package patterns into type-checked functions.
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A Config says what to load.
+type Config struct {
+	Dir  string         // where patterns are resolved; empty for the current folder
+	Tags string         // build tags, separated by commas
+	Func *regexp.Regexp // keeps the functions whose name matches; nil keeps all
+
+	// Dependencies asks for the syntax of imported packages too.
+	// Without it they come from export data, which is several times faster.
+	Dependencies bool
+}
+
+// BuildFlags returns the flags that make the go command see the same files.
+func (c Config) BuildFlags() []string {
+	if c.Tags == "" {
+		return nil
+	}
+	return []string{"-tags=" + c.Tags}
+}
+
+// A Program is the packages that matched some patterns.
+type Program struct {
+	Config   Config
+	Fset     *token.FileSet
+	Packages []*Package // those that compile, sorted by import path
+	Broken   []*BrokenError
+}
+
+// A Package is a package that compiles.
+type Package struct {
+	*packages.Package
+	Funcs []*Func // those that Config.Func keeps, in source order
+}
+
+// A BrokenError describes a package that cannot be used.
+type BrokenError struct {
+	Path   string
+	Reason string
+}
+
+func (e *BrokenError) Error() string { return e.Path + ": " + e.Reason }
+
+// Err reports the broken packages, if any.
+func (p *Program) Err() error {
+	errs := make([]error, len(p.Broken))
+	for i, b := range p.Broken {
+		errs[i] = b
+	}
+	return errors.Join(errs...)
+}
+
+// Funcs returns the functions of all packages.
+func (p *Program) Funcs() []*Func {
+	var funcs []*Func
+	for _, pkg := range p.Packages {
+		funcs = append(funcs, pkg.Funcs...)
+	}
+	return funcs
+}
+
+// Packages loads the packages that match the patterns, or "." if there are none.
+// A broken package is set aside in Program.Broken, so that it does not stop the
+// others; it is an error only if nothing is left to work on.
+func Packages(ctx context.Context, c Config, patterns ...string) (*Program, error) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	mode := packages.LoadSyntax | packages.NeedModule
+	if c.Dependencies {
+		mode |= packages.NeedDeps
+	}
+	prog := &Program{Config: c, Fset: token.NewFileSet()}
+	loaded, err := packages.Load(&packages.Config{
+		Context:    ctx,
+		Mode:       mode,
+		Dir:        c.Dir,
+		BuildFlags: c.BuildFlags(),
+		Fset:       prog.Fset,
+	}, patterns...)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", strings.Join(patterns, " "), err)
+	}
+	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
+	for _, p := range loaded {
+		if reason := firstProblem(p); reason != "" {
+			prog.Broken = append(prog.Broken, &BrokenError{p.ID, reason})
+			continue
+		}
+		pkg := &Package{Package: p}
+		pkg.Funcs = slices.DeleteFunc(Declared(pkg), func(f *Func) bool { return !c.keeps(f) })
+		prog.Packages = append(prog.Packages, pkg)
+	}
+	switch {
+	case len(loaded) == 0:
+		return nil, fmt.Errorf("no package matches %s", strings.Join(patterns, " "))
+	case len(prog.Packages) == 0:
+		return nil, prog.Err()
+	case c.Func != nil && len(prog.Funcs()) == 0:
+		return nil, fmt.Errorf("no function in %s matches --func %q", strings.Join(patterns, " "), c.Func)
+	}
+	return prog, nil
+}
+
+// keeps tries the short names too, so that ^Mean$ selects what a user expects.
+func (c Config) keeps(f *Func) bool {
+	return c.Func == nil || slices.ContainsFunc([]string{f.Name, f.Short, f.Obj.Name()}, c.Func.MatchString)
+}
+
+// firstProblem explains why p cannot be used, or returns "".
+func firstProblem(p *packages.Package) string {
+	if len(p.Errors) == 0 && !p.IllTyped {
+		return ""
+	}
+	var errs []packages.Error
+	for dep := range packages.Postorder([]*packages.Package{p}) {
+		errs = append(errs, dep.Errors...)
+	}
+	if len(errs) == 0 {
+		return "a package that it imports does not compile"
+	}
+	// The go command repeats the type checker's errors with no position.
+	if i := slices.IndexFunc(errs, func(e packages.Error) bool { return e.Pos != "" }); i >= 0 {
+		return "does not compile: " + Relative(errs[i].Pos) + ": " + errs[i].Msg
+	}
+	return errs[0].Msg
+}

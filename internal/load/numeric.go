@@ -1,0 +1,77 @@
+package load
+
+import (
+	"go/types"
+	"slices"
+)
+
+// Numeric reports whether numbers reach f through its receiver or a parameter.
+func (f *Func) Numeric() bool {
+	return slices.ContainsFunc(Inputs(f.Obj.Signature()), func(v *types.Var) bool {
+		return HoldsNumbers(v.Type())
+	})
+}
+
+// HoldsNumbers reports whether a value of type t is, contains or gives out numbers.
+// Bytes and runes in a slice are text, not numbers.
+func HoldsNumbers(t types.Type) bool {
+	return holds(t, types.IsNumeric, map[types.Type]bool{})
+}
+
+// HoldsFloats is like HoldsNumbers, but does not count integers.
+func HoldsFloats(t types.Type) bool {
+	return holds(t, types.IsFloat|types.IsComplex, map[types.Type]bool{})
+}
+
+func holds(t types.Type, want types.BasicInfo, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return u.Info()&want != 0 && u.Kind() != types.Uintptr
+	case *types.Slice:
+		if b, ok := u.Elem().(*types.Basic); ok && (b.Name() == "byte" || b.Name() == "rune") {
+			return false
+		}
+		return holds(u.Elem(), want, seen)
+	case interface{ Elem() types.Type }: // array, channel, map or pointer
+		return holds(u.Elem(), want, seen)
+	case *types.Struct:
+		for field := range u.Fields() {
+			if holds(field.Type(), want, seen) {
+				return true
+			}
+		}
+	case *types.Union:
+		for term := range u.Terms() {
+			if holds(term.Type(), want, seen) {
+				return true
+			}
+		}
+	case *types.Interface:
+		return interfaceHolds(t, u, want, seen)
+	}
+	return false
+}
+
+func interfaceHolds(t types.Type, iface *types.Interface, want types.BasicInfo, seen map[types.Type]bool) bool {
+	if _, generic := t.(*types.TypeParam); generic && types.Satisfies(types.Typ[types.Float64], iface) {
+		return true
+	}
+	for embedded := range iface.EmbeddedTypes() {
+		if holds(embedded, want, seen) {
+			return true
+		}
+	}
+	// Nearly every interface has a method that returns a count, so only floats tell.
+	for method := range iface.Methods() {
+		for result := range method.Signature().Results().Variables() {
+			if holds(result.Type(), want&^types.IsInteger, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
