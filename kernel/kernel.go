@@ -1,0 +1,271 @@
+// Package kernel measures the similarity of graphs by the walks that they share.
+//
+// Two nodes score 1 if they have the same operation, 0.5 if they have the same
+// family, and otherwise 0. A pair of steps scores the product of its two pairs
+// of nodes, and a pair of walks the product of its pairs of steps. The kernel is
+// the sum, over n from 1 to a greatest length, of λⁿ times the scores of all
+// pairs of walks of n steps.
+//
+// Walks follow a graph's Flow edges. To walk other edges, or to compare other
+// labels, pass graphs that have those as their Flow and their Op.
+//
+// # Method
+//
+// Graphs are compared in batches. Within a batch, all nodes whose next n steps
+// look alike are merged into one state, whichever graph they come from, so an
+// idiom such as the head of a loop is scored once, not once for each pair of
+// graphs that use it. The scores of n+1 steps grow backwards from the pairs of
+// states that still score after n, so a pair costs nothing once it has died.
+// The result is exact.
+package kernel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/metamorph-go/metamorph/cfg"
+)
+
+const (
+	// DefaultLength is the usual number of steps in the longest walk.
+	DefaultLength = 10
+	// MaxLength is the greatest Options.Length.
+	MaxLength = 1000
+)
+
+// ErrOverflow is returned for a kernel too great for a float64.
+var ErrOverflow = errors.New("the kernel overflows; use shorter walks")
+
+// Options configure a Set. The zero value is ready to use.
+type Options struct {
+	Length int // steps in the longest walk; 0 for DefaultLength
+	Jobs   int // goroutines; 0 for one a core. The result does not depend on it
+
+	// Raw asks for the kernel itself. Otherwise k(g,h) is divided by
+	// √(k(g,g)·k(h,h)), and lies between 0 and 1.
+	Raw bool
+
+	// Progress, if set, is called as work gets done, from any goroutine.
+	Progress func(done, total int)
+}
+
+// A Set is some graphs, prepared once for any number of comparisons.
+// It keeps no reference to them, and is safe for concurrent use.
+type Set struct {
+	options Options
+	words   vocabulary
+	batches []*batch
+	n       int
+}
+
+// NewSet prepares graphs. An operation must have the same family wherever it occurs.
+func NewSet(ctx context.Context, graphs []*cfg.Graph, o Options) (*Set, error) {
+	if o.Length == 0 {
+		o.Length = DefaultLength
+	}
+	if o.Length < 0 || o.Length > MaxLength {
+		return nil, fmt.Errorf("the length of a walk must be from 1 to %d, not %d", MaxLength, o.Length)
+	}
+	if o.Jobs <= 0 {
+		o.Jobs = runtime.GOMAXPROCS(0)
+	}
+	return newSet(ctx, graphs, o, newVocabulary())
+}
+
+func newSet(ctx context.Context, graphs []*cfg.Graph, o Options, words vocabulary) (*Set, error) {
+	encoded, err := words.encode(graphs)
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{o, words, partition(encoded, o.Length), len(graphs)}
+	return s, s.each(ctx, len(s.batches), nil, func(_ *scratch, i int) error {
+		s.batches[i].merge()
+		return nil
+	})
+}
+
+// Gram returns the kernel between every two graphs of the set, for each λ.
+// One pass serves them all. Unless Options.Raw is set, a graph without edges
+// scores 1 with itself and 0 with any other.
+func (s *Set) Gram(ctx context.Context, lambdas ...float64) ([]*Symmetric, error) {
+	grams := make([]*Symmetric, len(lambdas))
+	for l := range grams {
+		grams[l] = newSymmetric(s.n)
+	}
+	var tiles [][2]*batch
+	for gap := range s.batches { // the diagonal first, since it takes longest
+		for i, a := range s.batches[gap:] {
+			tiles = append(tiles, [2]*batch{a, s.batches[i]})
+		}
+	}
+	err := s.sum(ctx, tiles, lambdas, s.options.Progress, func(l, i int) []float64 { return grams[l].lower(i) })
+	if err != nil {
+		return nil, err
+	}
+	if !s.options.Raw {
+		for _, g := range grams {
+			g.normalise()
+		}
+	}
+	return grams, nil
+}
+
+// Compare returns the kernel between each query and each graph of the set.
+// The result is indexed by λ, query and graph.
+func (s *Set) Compare(ctx context.Context, queries []*cfg.Graph, lambdas ...float64) ([][][]float64, error) {
+	q, err := newSet(ctx, queries, s.options, s.words.clone())
+	if err != nil {
+		return nil, err
+	}
+	blocks, err := s.against(ctx, q.batches, q.n, lambdas)
+	if err != nil || s.options.Raw {
+		return blocks, err
+	}
+	rows, err := q.scales(ctx, lambdas)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := s.scales(ctx, lambdas)
+	if err != nil {
+		return nil, err
+	}
+	for l, block := range blocks {
+		for i, row := range block {
+			normalise(row, rows[l][i], columns[l])
+		}
+	}
+	return blocks, nil
+}
+
+// against returns the raw kernel between the n graphs of some batches and those of s.
+func (s *Set) against(ctx context.Context, batches []*batch, n int, lambdas []float64) ([][][]float64, error) {
+	blocks := make([][][]float64, len(lambdas))
+	for l := range blocks {
+		blocks[l] = newMatrix(n, s.n)
+	}
+	var tiles [][2]*batch
+	for _, a := range batches {
+		for _, b := range s.batches {
+			tiles = append(tiles, [2]*batch{a, b})
+		}
+	}
+	return blocks, s.sum(ctx, tiles, lambdas, s.options.Progress, func(l, i int) []float64 { return blocks[l][i] })
+}
+
+// scales returns the factor that normalises each graph, for each λ.
+func (s *Set) scales(ctx context.Context, lambdas []float64) ([][]float64, error) {
+	scales := newMatrix(len(lambdas), s.n)
+	err := s.each(ctx, len(s.batches), nil, func(w *scratch, i int) error {
+		b := s.batches[i]
+		for g := range b.graphs {
+			alone, at := b.slice(g, g+1), b.first+g
+			if err := w.sum(ctx, alone, alone, lambdas, func(l, _ int) []float64 { return scales[l] }); err != nil {
+				return err
+			}
+			for l := range scales {
+				scales[l][at] = scale(scales[l][at])
+			}
+		}
+		return nil
+	})
+	return scales, err
+}
+
+// A rowFunc returns where to add the results for graph i and the lth λ.
+// Columns past the end of the row are not wanted.
+type rowFunc func(l, i int) []float64
+
+// sum adds the raw kernel of each pair of batches to the rows.
+func (s *Set) sum(ctx context.Context, tiles [][2]*batch, lambdas []float64, progress func(done, total int), row rowFunc) error {
+	for _, lambda := range lambdas {
+		if !(lambda >= 0) || math.IsInf(lambda, 0) {
+			return fmt.Errorf("λ must be a finite number, zero or more, not %v", lambda)
+		}
+	}
+	return s.each(ctx, len(tiles), progress, func(w *scratch, t int) error {
+		return w.sum(ctx, tiles[t][0], tiles[t][1], lambdas, row)
+	})
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// each calls do for 0 to n-1, in parallel.
+func (s *Set) each(ctx context.Context, n int, progress func(done, total int), do func(w *scratch, i int) error) error {
+	var next, done atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(s.options.Jobs, n) {
+		group.Go(func() error {
+			w := scratches.Get().(*scratch)
+			defer scratches.Put(w)
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				if err := do(w, i); err != nil {
+					return err
+				}
+				if progress != nil {
+					progress(int(done.Add(1)), n)
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+// sum adds the raw kernel between the graphs of a and of b to the rows.
+func (w *scratch) sum(ctx context.Context, a, b *batch, lambdas []float64, row rowFunc) error {
+	width := len(b.graphs)
+	wanted := func(l, i int) []float64 {
+		r := row(l, a.first+i)
+		return r[min(b.first, len(r)):min(b.first+width, len(r))]
+	}
+	err := w.walk(ctx, a, b, func(steps int, scores []float64) {
+		for l, lambda := range lambdas {
+			weight := math.Pow(lambda, float64(steps))
+			for i := range a.graphs {
+				r := wanted(l, i)
+				floats.AddScaled(r, weight, scores[i*width:][:len(r)])
+			}
+		}
+	})
+	crowded := errors.Is(err, errCrowded)
+	if err != nil && !crowded {
+		return err
+	}
+	for l := range lambdas {
+		for i := range a.graphs {
+			r := wanted(l, i)
+			if crowded {
+				clear(r)
+			}
+			for j, k := range r {
+				if !(k <= math.MaxFloat64) {
+					return fmt.Errorf("comparing %s with %s: %w", a.graphs[i].name, b.graphs[j].name, ErrOverflow)
+				}
+			}
+		}
+	}
+	if !crowded {
+		return nil
+	}
+	// Smaller batches share less, but fit in memory.
+	if len(a.graphs)*width == 1 {
+		return fmt.Errorf("%s and %s are too large to compare: more than %d pairs of their nodes match", a.graphs[0].name, b.graphs[0].name, maxPairsAlone)
+	}
+	columns := b.halves()
+	for _, a := range a.halves() {
+		for _, b := range columns {
+			if err := w.sum(ctx, a, b, lambdas, row); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
