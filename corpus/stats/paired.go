@@ -54,7 +54,8 @@ func MSE(actual, predicted []float64) float64 {
 	checkPaired(actual, predicted)
 	var s float64
 	for i, a := range actual {
-		s += math.Pow(a-predicted[i], 2)
+		miss := a - predicted[i]
+		s += miss * miss
 	}
 	return s / float64(len(actual))
 }
