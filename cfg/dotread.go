@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -29,19 +29,13 @@ const (
 // its label is read as a statement of Soot's Jimple. An edge labelled DD is a
 // data dependence, and any other is control flow.
 func ReadDOT(name string, r io.Reader) (*Graph, error) {
-	var src strings.Builder
-	if _, err := io.Copy(&src, decode(r)); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	g, err := parseDOT(name, src.String())
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	g, err := p.parse(name, r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return g, nil
-}
-
-func decode(r io.Reader) io.Reader {
-	return transform.NewReader(io.LimitReader(r, maxFileSize+1), unicode.BOMOverride(transform.Nop))
 }
 
 // ReadDir reads the .dot and .gv files in dir. It names each graph after its
@@ -53,8 +47,7 @@ func ReadDir(dir string) ([]*Graph, error) {
 	}
 	var files []string
 	for _, e := range entries {
-		ext := strings.ToLower(filepath.Ext(e.Name()))
-		if (ext == ".dot" || ext == ".gv") && !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
+		if IsDOT(e.Name()) && !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
 			files = append(files, e.Name())
 		}
 	}
@@ -75,7 +68,7 @@ func ReadDir(dir string) ([]*Graph, error) {
 	for w := range workers {
 		group.Go(func() error {
 			for i := w; i < len(files); i += workers {
-				if graphs[i], errs[i] = readFile(filepath.Join(dir, files[i])); errs[i] != nil {
+				if graphs[i], errs[i] = ReadFile(filepath.Join(dir, files[i])); errs[i] != nil {
 					return errs[i]
 				}
 			}
@@ -90,7 +83,14 @@ func ReadDir(dir string) ([]*Graph, error) {
 
 func stem(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
 
-func readFile(path string) (*Graph, error) {
+// IsDOT reports whether the name of a file ends in .dot or .gv.
+func IsDOT(file string) bool {
+	ext := strings.ToLower(filepath.Ext(file))
+	return ext == ".dot" || ext == ".gv"
+}
+
+// ReadFile reads a DOT file, and names the graph as [ReadDir] does.
+func ReadFile(path string) (*Graph, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -114,18 +114,29 @@ type parser struct {
 	nodes      []attributes
 	flow, data []Edge
 	mentioned  []int // the nodes named so far in the open subgraphs and statements
+
+	raw           bytes.Buffer
+	decoded       []byte
+	spareOperands []Operand
+	spareDefs     []Def
 }
 
 var parsers = sync.Pool{New: func() any { return &parser{index: map[string]int{}} }}
 
-func parseDOT(name, src string) (*Graph, error) {
-	if len(src) > maxFileSize {
+func (p *parser) parse(name string, r io.Reader) (*Graph, error) {
+	p.raw.Reset()
+	if size, err := p.raw.ReadFrom(io.LimitReader(r, maxFileSize+1)); err != nil {
+		return nil, err
+	} else if size > maxFileSize {
 		return nil, fmt.Errorf("larger than the limit of %d MB", maxFileSize>>20)
 	}
-	p := parsers.Get().(*parser)
-	defer parsers.Put(p)
+	var err error
+	if p.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), p.decoded[:0], p.raw.Bytes()); err != nil {
+		return nil, err
+	}
 	clear(p.index)
-	*p = parser{scanner{src: src}, p.index, p.ids[:0], p.nodes[:0], p.flow[:0], p.data[:0], p.mentioned[:0]}
+	p.scanner = scanner{src: string(p.decoded)}
+	p.ids, p.nodes, p.flow, p.data, p.mentioned = p.ids[:0], p.nodes[:0], p.flow[:0], p.data[:0], p.mentioned[:0]
 
 	p.scan()
 	strict := p.keyword("strict")
@@ -235,7 +246,7 @@ func (p *parser) statement(node, edge *attributes, depth int) {
 }
 
 func (p *parser) mention(id string, defaults *attributes) {
-	i, ok := p.index[id]
+	i, ok := p.lookup(id)
 	if !ok {
 		if i = len(p.nodes); i == MaxNodes {
 			p.fail("more than %d nodes", MaxNodes)
@@ -255,7 +266,10 @@ func (p *parser) attributes(a *attributes) {
 		for p.atID() {
 			key := p.id()
 			p.expect('=')
-			switch value := p.id(); strings.ToLower(key) {
+			if key != "" && key[0] <= 'Z' {
+				key = strings.ToLower(key)
+			}
+			switch value := p.id(); key {
 			case "label":
 				a.label = value
 			case "op":
@@ -312,23 +326,58 @@ func (p *parser) graph(name string) (*Graph, error) {
 
 // operands reads the args attribute that [Graph.WriteDOT] writes.
 func (p *parser) operands(args string) ([]Operand, error) {
-	var operands []Operand
-	for field := range strings.FieldsSeq(args) {
-		var arg Operand
+	if args == "" {
+		return nil, nil
+	}
+	operands := carve(&p.spareOperands, 1+strings.Count(args, " "))
+	for field := range strings.SplitSeq(args, " ") {
 		if literal, ok := strings.CutPrefix(field, "="); ok {
 			operands = append(operands, Operand{Literal: literal})
 			continue
 		}
+		defs := carve(&p.spareDefs, 1+strings.Count(field, "|"))
 		for def := range strings.SplitSeq(field, "|") {
 			id, index, indexed := strings.Cut(def, "#")
-			node, known := p.index[id]
-			result, err := strconv.Atoi(index)
-			if !known || indexed && (err != nil || result < 0) {
+			node, ok := p.lookup(id)
+			result := 0
+			if indexed && ok {
+				result, ok = smallNumber(index)
+			}
+			if !ok {
 				return nil, fmt.Errorf("args names %q, which is not a node", def)
 			}
-			arg.Defs = append(arg.Defs, Def{node, result})
+			defs = append(defs, Def{node, result})
 		}
-		operands = append(operands, arg)
+		operands = append(operands, Operand{Defs: defs})
 	}
 	return operands, nil
+}
+
+// carve returns an empty slice with room for n elements, cut from a larger allocation.
+func carve[T any](spare *[]T, n int) []T {
+	if len(*spare) < n {
+		*spare = make([]T, max(n, 512))
+	}
+	s := (*spare)[:0:n]
+	*spare = (*spare)[n:]
+	return s
+}
+
+// lookup finds a node. Most files number theirs in order, which saves hashing.
+func (p *parser) lookup(id string) (int, bool) {
+	if i, ok := smallNumber(strings.TrimPrefix(id, "n")); ok && i < len(p.ids) && p.ids[i] == id {
+		return i, true
+	}
+	i, ok := p.index[id]
+	return i, ok
+}
+
+// smallNumber is like strconv.Atoi, but costs nothing when it fails.
+func smallNumber(s string) (n int, ok bool) {
+	for _, c := range []byte(s) {
+		if n = 10*n + int(c-'0'); c < '0' || c > '9' || n > MaxNodes {
+			return 0, false
+		}
+	}
+	return n, s != ""
 }

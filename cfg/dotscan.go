@@ -13,9 +13,9 @@ type scanner struct {
 	offset int // of the first byte not yet scanned
 	start  int // of the current token
 
-	kind tokenKind
-	text string
-	err  error
+	kind     tokenKind
+	unquoted string
+	err      error
 }
 
 // A tokenKind is one of the constants below, or a punctuation character.
@@ -38,21 +38,62 @@ func (s *scanner) fail(format string, args ...any) {
 	s.kind, s.offset = endOfFile, len(s.src)
 }
 
+// classes tells the bytes that most of a file consists of: it holds word for
+// those of a word, a space for blanks, and itself for simple punctuation.
+var classes = func() (table [256]tokenKind) {
+	for c := range table {
+		switch {
+		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', c == '_', c == '.', c >= 0x80:
+			table[c] = word
+		case c == ' ', '\t' <= c && c <= '\r':
+			table[c] = ' '
+		case strings.ContainsRune("[]{}=,;:", rune(c)):
+			table[c] = tokenKind(c)
+		}
+	}
+	return table
+}()
+
 func (s *scanner) scan() {
+	src, i := s.src, s.offset
+	for i < len(src) && classes[src[i]] == ' ' {
+		i++
+	}
+	if i == len(src) || classes[src[i]] == 0 {
+		s.offset = i
+		s.scanOther()
+		return
+	}
+	s.start, s.kind = i, classes[src[i]]
+	for i++; s.kind == word && i < len(src) && classes[src[i]] == word; {
+		i++
+	}
+	s.offset = i
+}
+
+// text returns the current token, without its quotes.
+func (s *scanner) text() string {
+	if s.kind == quoted {
+		return s.unquoted
+	}
+	return s.src[s.start:s.offset]
+}
+
+func (s *scanner) scanOther() {
 	s.skipSpace()
 	s.start = s.offset
 	rest := s.src[s.offset:]
 	size := 1
 	switch {
 	case rest == "":
-		s.kind, s.text = endOfFile, ""
+		s.kind = endOfFile
 		return
 	case rest[0] == '"':
-		s.kind, s.text = quoted, s.quoted()
+		s.kind, s.unquoted = quoted, s.quoted()
 		for s.skipSpace(); strings.HasPrefix(s.src[s.offset:], "+"); s.skipSpace() {
 			s.offset++
 			s.skipSpace()
-			s.text += s.quoted()
+			s.unquoted += s.quoted()
 		}
 		return
 	case rest[0] == '<':
@@ -62,8 +103,8 @@ func (s *scanner) scan() {
 		s.kind, size = arrow, 2
 	case strings.HasPrefix(rest, "--"):
 		s.kind, size = undirected, 2
-	case rest[0] == '-' || inWord(rest[0]):
-		for s.kind = word; size < len(rest) && inWord(rest[size]); {
+	case rest[0] == '-' || classes[rest[0]] == word:
+		for s.kind = word; size < len(rest) && classes[rest[size]] == word; {
 			size++
 		}
 	case rest[0] < ' ':
@@ -72,28 +113,24 @@ func (s *scanner) scan() {
 	default:
 		s.kind = tokenKind(rest[0])
 	}
-	s.text = rest[:size]
 	s.offset += size
-}
-
-func inWord(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c >= 0x80
 }
 
 func (s *scanner) skipSpace() {
 	for s.offset < len(s.src) {
-		end := "\n"
 		switch c := s.src[s.offset]; {
-		case c == ' ' || '\t' <= c && c <= '\r':
+		case classes[c] == ' ':
 			s.offset++
-			continue
 		case c == '/' && strings.HasPrefix(s.src[s.offset:], "/*"):
-			end = "*/"
-		case c != '#' && (c != '/' || !strings.HasPrefix(s.src[s.offset:], "//")):
+			_, rest, _ := strings.Cut(s.src[s.offset+2:], "*/")
+			s.offset = len(s.src) - len(rest)
+		case c == '#', c == '/' && strings.HasPrefix(s.src[s.offset:], "//"):
+			for s.offset < len(s.src) && s.src[s.offset] != '\n' && s.src[s.offset] != '\r' {
+				s.offset++
+			}
+		default:
 			return
 		}
-		_, rest, _ := strings.Cut(s.src[s.offset+1:], end)
-		s.offset = len(s.src) - len(rest)
 	}
 }
 
@@ -131,7 +168,7 @@ func (s *scanner) html() {
 			depth++
 		case '>':
 			if depth--; depth == 0 {
-				s.kind, s.text, s.offset = quoted, s.src[s.offset+1:i], i+1
+				s.kind, s.unquoted, s.offset = quoted, s.src[s.offset+1:i], i+1
 				return
 			}
 		}
@@ -148,13 +185,13 @@ func (s *scanner) accept(kind tokenKind) bool {
 }
 
 func (s *scanner) keyword(name string) bool {
-	return s.kind == word && len(s.text) == len(name) && strings.EqualFold(s.text, name) && s.accept(word)
+	return s.kind == word && s.offset-s.start == len(name) && strings.EqualFold(s.text(), name) && s.accept(word)
 }
 
 func (s *scanner) atID() bool { return s.kind == word || s.kind == quoted }
 
 func (s *scanner) id() string {
-	text := s.text
+	text := s.text()
 	if !s.atID() {
 		s.unexpected("a name")
 	}
@@ -172,6 +209,6 @@ func (s *scanner) unexpected(want string) {
 	if s.kind == endOfFile {
 		s.fail("expected %s, but the file ends", want)
 	} else {
-		s.fail("expected %s, found %.40q", want, s.text)
+		s.fail("expected %s, found %.40q", want, s.text())
 	}
 }

@@ -123,7 +123,10 @@ func (d *draft) resolveOperands(order []int) {
 		if n := &d.nodes[i]; n.Op != "" {
 			for a := range n.Args {
 				search++
-				n.Args[a].Defs = flatten(nil, n.Args[a].Defs)
+				defs := flatten(nil, n.Args[a].Defs)
+				if n.Args[a].Defs = defs; len(defs) == 1 && d.nodes[defs[0].Node].Op == Const {
+					n.Args[a] = d.nodes[defs[0].Node].Args[0]
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,12 @@ const (
 	unassigned = -1
 	many       = -2
 )
+
+// abbreviations are the labels of published graphs that were already reduced
+// to operations. Any other single word is taken as the name of one.
+var abbreviations = map[string]string{
+	"paramAssi": Param, "assi": Assign, "arrLenAssi": Len, "arrEleAssi": Load, "ifLt": IfOrder,
+}
 
 func newSootReader(g *Graph) *sootReader {
 	n := len(g.Nodes)
@@ -81,7 +88,7 @@ func (r *sootReader) statement(i int) {
 			r.use(object, value)
 		}
 	case s != "" && rest == "":
-		n.Op = s // already the name of an operation
+		n.Op = cmp.Or(abbreviations[s], s)
 	default:
 		n.Op = Other
 	}

@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/constant"
@@ -34,6 +35,7 @@ func fromSSA(fn *ssa.Function, callee func(*ssa.Function, *ssa.CallCommon) *Grap
 		bound:   map[ssa.Value]ssa.Value{},
 		locals:  map[ssa.Value]int{},
 		resumes: map[*ssa.BasicBlock]int64{},
+		reused:  map[ssa.Instruction]bool{},
 		names:   map[string]bool{},
 	}
 	t.at(fn.Pos())
@@ -90,6 +92,7 @@ type translator struct {
 	// is unchanged. So it does not matter whether a loop names its element.
 	waiting []*ssa.UnOp
 	loaded  map[string]value
+	reused  map[ssa.Instruction]bool
 
 	names map[string]bool
 	temps int
@@ -141,7 +144,7 @@ func (t *translator) move(name string, typ Type, v value) value {
 
 func (t *translator) param(v ssa.Value, typ types.Type, detail string) {
 	t.names[v.Name()] = true
-	n := Node{Op: Param, Type: typeOf(typ), Detail: detail, Text: v.Name()}
+	n := Node{Op: Param, Type: typeOf(typ), Detail: detail, Text: cmp.Or(v.Name(), "_")}
 	t.values[v] = result(t.emit(n), 0, v.Name())
 }
 

@@ -24,7 +24,7 @@ func (t *translator) instruction(instr ssa.Instruction) {
 	case *ssa.Store:
 		t.store(v)
 	case *ssa.BinOp:
-		if !fused(v) {
+		if !fused(v) && !t.isLoopState(v.X) {
 			t.binary(v)
 		}
 	case *ssa.UnOp:

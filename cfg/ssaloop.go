@@ -231,7 +231,7 @@ func (t *translator) computedFor(v ssa.Value, phi *ssa.Phi) bool {
 	case *ssa.Parameter:
 		return v.Name() == phi.Comment
 	case ssa.Instruction:
-		if l := t.loops[v.Block()]; l != nil && ssa.Instruction(l.step) == v {
+		if l := t.loops[v.Block()]; l != nil && ssa.Instruction(l.step) == v || t.reused[v] {
 			return false
 		}
 		b := phi.Block()
@@ -266,7 +266,7 @@ func (t *translator) variableName(v ssa.Value) string {
 			}
 		case *ssa.Store:
 			if addr := t.unbind(use.Addr); t.locals[addr] != 0 && use.Block() == v.(ssa.Instruction).Block() {
-				return addr.(*ssa.Alloc).Comment
+				return allocName(addr)
 			}
 		}
 	}

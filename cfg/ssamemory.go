@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"cmp"
 	"go/token"
 	"maps"
 	"slices"
@@ -57,8 +58,10 @@ func (t *translator) read(v ssa.Value) value {
 	}
 	junction := t.emit(Node{})
 	t.reads[junction] = variable
-	return result(junction, 0, v.(*ssa.Alloc).Comment)
+	return result(junction, 0, allocName(v))
 }
+
+func allocName(v ssa.Value) string { return cmp.Or(v.(*ssa.Alloc).Comment, "result") }
 
 func (t *translator) alloc(v *ssa.Alloc) {
 	typ := pointee(v.Type())
@@ -66,7 +69,7 @@ func (t *translator) alloc(v *ssa.Alloc) {
 	case t.isLoopState(v):
 	case isVariable(v):
 		t.locals[v] = len(t.locals) + 1
-		t.move(v.Comment, typeOf(typ), zero(typ))
+		t.move(allocName(v), typeOf(typ), zero(typ))
 		t.assigns[t.last] = t.locals[v]
 	default:
 		name := v.Comment
@@ -123,7 +126,7 @@ func (t *translator) load(v *ssa.UnOp) {
 	p := t.place(v.X)
 	key := p.key()
 	if earlier, ok := t.loaded[key]; ok {
-		t.values[v] = earlier
+		t.values[v], t.reused[v] = earlier, true
 		return
 	}
 	n := Node{Op: Load, Detail: p.fields, Text: p.text}
@@ -152,11 +155,11 @@ func (t *translator) store(s *ssa.Store) {
 	if variable := t.locals[addr]; variable != 0 {
 		t.flush()
 		instr, computed := s.Val.(ssa.Instruction)
-		_, spilled := s.Val.(*ssa.Parameter)
+		spilled := s.Val.Name() == allocName(addr) // a parameter
 		if (spilled || computed && instr.Block() == s.Block()) && len(v.Defs) > 0 {
 			t.emit(Node{}, v)
 		} else {
-			t.move(addr.(*ssa.Alloc).Comment, typeOf(s.Val.Type()), v)
+			t.move(allocName(addr), typeOf(s.Val.Type()), v)
 		}
 		t.assigns[t.last] = variable
 		return

@@ -57,7 +57,8 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(
-	// One constructor a line.
+		// One constructor a line.
+		graphCommand(),
 	)
 	return root
 }
