@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/testenv"
 	"github.com/metamorph-go/metamorph/kernel"
 )
 
@@ -105,3 +106,7 @@ func benchmarkGram(b *testing.B, graphs []*cfg.Graph) {
 }
 
 func BenchmarkRandom(b *testing.B) { benchmarkGram(b, programs(1500, 100, 300, operations, 0.2)) }
+
+func BenchmarkJava(b *testing.B) {
+	benchmarkGram(b, must(cfg.ReadDir(testenv.Shared(b, "data/java-100/graphs"))))
+}

@@ -25,6 +25,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -64,6 +65,10 @@ type Set struct {
 	words   vocabulary
 	batches []*batch
 	n       int
+
+	mu          sync.Mutex
+	lastLambdas []float64 // repeated comparisons reuse the scales
+	lastScales  [][]float64
 }
 
 // NewSet prepares graphs. An operation must have the same family wherever it occurs.
@@ -85,7 +90,7 @@ func newSet(ctx context.Context, graphs []*cfg.Graph, o Options, words vocabular
 	if err != nil {
 		return nil, err
 	}
-	s := &Set{o, words, partition(encoded, o.Length), len(graphs)}
+	s := &Set{options: o, words: words, batches: partition(encoded, o.Length), n: len(graphs)}
 	return s, s.each(ctx, len(s.batches), nil, func(_ *scratch, i int) error {
 		s.batches[i].merge()
 		return nil
@@ -162,6 +167,11 @@ func (s *Set) against(ctx context.Context, batches []*batch, n int, lambdas []fl
 
 // scales returns the factor that normalises each graph, for each λ.
 func (s *Set) scales(ctx context.Context, lambdas []float64) ([][]float64, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Equal(lambdas, s.lastLambdas) {
+		return s.lastScales, nil
+	}
 	scales := newMatrix(len(lambdas), s.n)
 	err := s.each(ctx, len(s.batches), nil, func(w *scratch, i int) error {
 		b := s.batches[i]
@@ -176,6 +186,9 @@ func (s *Set) scales(ctx context.Context, lambdas []float64) ([][]float64, error
 		}
 		return nil
 	})
+	if err == nil {
+		s.lastLambdas, s.lastScales = slices.Clone(lambdas), scales
+	}
 	return scales, err
 }
 

@@ -58,6 +58,10 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 	})
 	root.AddCommand(
 		// One constructor a line.
+		evaluateCommand(),
+		kernelCommand(),
+		predictCommand(),
+		trainCommand(),
 		graphCommand(),
 	)
 	return root

@@ -35,6 +35,14 @@ func (a Axis) apply(to *plot.Axis) {
 	if a.Min != a.Max {
 		to.Min, to.Max = a.Min, a.Max
 	}
+	if a.Min == 0 && a.Max == 1 { // shares are read to a tenth
+		ticks := make(plot.ConstantTicks, 11)
+		for i := range ticks {
+			x := float64(i) / 10
+			ticks[i] = plot.Tick{Value: x, Label: strconv.FormatFloat(x, 'f', 1, 64)}
+		}
+		to.Tick.Marker = ticks
+	}
 }
 
 // PNG returns a chart as a PNG image.

@@ -57,7 +57,8 @@ func (h HeatMap) draw(c draw.Canvas) error {
 	bar := newPlot("")
 	bar.Add(&plotter.ColorBar{ColorMap: shades, Vertical: true})
 	bar.HideX()
-	bar.Y.Label.Text, bar.Y.Padding = h.Scale.Label, 0
+	h.Scale.apply(&bar.Y)
+	bar.Y.Padding = 0
 	cells := p.DataCanvas(main)
 	bar.Draw(draw.Crop(c, c.Size().X-barWidth+12, 0, cells.Min.Y-c.Min.Y, cells.Max.Y-c.Max.Y))
 	return nil

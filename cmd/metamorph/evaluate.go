@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/metamorph-go/metamorph/internal/aucreport"
+	"github.com/metamorph-go/metamorph/internal/figure"
+	"github.com/metamorph-go/metamorph/predict"
+)
+
+func evaluateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "evaluate [--graphs DIR | PKG...] --labels CSV [--out DIR]",
+		Short: "Measure how well relations are predicted",
+		Long: `Evaluate trains on some labelled functions, tests on others, and prints the area
+under the ROC curve (AUC) for each relation: 1 is perfect, and 0.5 is chance.
+With --out it also writes tables as CSV, and figures as PNG, SVG and CSV.`,
+		Example: `  metamorph evaluate --graphs graphs/ --labels labels.csv --out results
+  metamorph evaluate --labels labels.csv --protocol cv10 --json ./...`,
+	}
+	out := cmd.Flags().String("out", "", "write tables and figures to `dir`")
+	protocol := trainChoiceFlag(cmd, "protocol", predict.Protocols, func(p *predict.Protocol) (string, string) { return p.Name, p.Doc })
+	source, method := trainSourceFlags(cmd), trainMethodFlag(cmd)
+	asJSON, seed, jobs := jsonFlag(cmd), seedFlag(cmd), jobsFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var folder *figure.Folder
+		if *out != "" {
+			if folder, err = figure.NewFolder(*out); err != nil {
+				return err
+			}
+			if err := folder.Check(aucreport.Files()...); err != nil {
+				return err
+			}
+		}
+		data, err := source.read(cmd, args)
+		if err != nil {
+			return err
+		}
+		update, finish := progress("evaluating")
+		e, err := predict.Evaluate(cmd.Context(), data, *method, *protocol, predict.Options{Seed: *seed, Jobs: *jobs, Progress: update})
+		finish()
+		if err != nil {
+			return err
+		}
+		if folder != nil {
+			if err := aucreport.Write(cmd.Context(), folder, data, e); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "wrote tables and figures to %s\n", *out)
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), e)
+		}
+		return evaluatePrint(cmd.OutOrStdout(), e)
+	}
+	return cmd
+}
+
+func evaluatePrint(out io.Writer, e *predict.Evaluation) error {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s, method %s, protocol %s\n\n", count(e.Functions, "function"), e.Method, e.Protocol)
+	fmt.Fprintln(w, "RELATION\tPOSITIVE\tNEGATIVE\tVALIDATION AUC\tTEST AUC\tBEST λ\tBEST C")
+	for _, r := range e.Relations {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f ± %.3f\t%.3f ± %.3f\t%v\t%s\n", r.Relation, r.Positive, r.Negative,
+			r.ValidationAUC, r.ValidationSD, r.TestAUC, r.TestSD, r.Best.Lambda, strings.Join(aucreport.BestCosts(r), ", "))
+	}
+	fmt.Fprintln(w)
+	trainPrintSkipped(w, e.Skipped)
+	fmt.Fprintf(w, "mean test AUC %.3f\n", e.MeanTestAUC)
+	return w.Flush()
+}

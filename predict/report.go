@@ -1,0 +1,80 @@
+package predict
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ReportVersion is the version of the JSON form of a Report.
+const ReportVersion = 1
+
+// A Report holds the predictions for some packages. Every function with
+// numeric input is under Functions or under Skipped.
+type Report struct {
+	Version   int        `json:"version"`
+	Functions []Function `json:"functions"`
+	Skipped   []Skip     `json:"skipped"`
+	Broken    []Skip     `json:"broken,omitempty"` // packages that do not compile
+}
+
+// A Function has a prediction for every relation of the model.
+type Function struct {
+	Name      string       `json:"name"` // import/path.Func or import/path.Type.Method
+	Pos       string       `json:"pos"`  // file:line
+	Relations []Prediction `json:"relations"`
+}
+
+// A Prediction says whether a function should satisfy a relation.
+type Prediction struct {
+	Relation    string  `json:"relation"`
+	Probability float64 `json:"probability"`
+	Predicted   bool    `json:"predicted"`
+}
+
+// ReadReport reads the JSON form of a Report, as "metamorph predict --json" prints it.
+// A report without a version is of version 1. The name, usually a path, begins every error.
+func ReadReport(name string, r io.Reader) (*Report, error) {
+	// PowerShell saves redirected output as UTF-16.
+	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	const want = `want what "metamorph predict --json" prints`
+	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	report := &Report{Version: 1}
+	err = json.Unmarshal(data, report)
+	if report.Version > ReportVersion {
+		return nil, fmt.Errorf("%s holds predictions of version %d; it needs a newer metamorph", name, report.Version)
+	}
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w; %s", name, line(bad.Offset), err, want)
+	}
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("%s:%d: unexpected %s in %q; %s", name, line(bad.Offset), bad.Value, "."+bad.Field, want)
+	}
+	if err != nil || report.Functions == nil {
+		return nil, fmt.Errorf("%s has no list of functions; %s", name, want)
+	}
+	seen := map[string]bool{}
+	for i, f := range report.Functions {
+		switch {
+		case f.Name == "":
+			return nil, fmt.Errorf("%s: function %d has no name", name, i+1)
+		case seen[f.Name]:
+			return nil, fmt.Errorf("%s: %s is listed twice", name, f.Name)
+		}
+		seen[f.Name] = true
+		for _, p := range f.Relations {
+			if p.Relation == "" || p.Probability < 0 || p.Probability > 1 {
+				return nil, fmt.Errorf("%s: %s: each relation needs a name and a probability from 0 to 1, not %q and %v", name, f.Name, p.Relation, p.Probability)
+			}
+		}
+	}
+	return report, nil
+}
