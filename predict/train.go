@@ -57,7 +57,7 @@ func Train(ctx context.Context, d *Dataset, m *Method, o Options) (*Model, []Ski
 
 // A fit is what a trial learned.
 type fit struct {
-	validation []float64 // mean AUC, by setting
+	validation []float64 // AUC, by setting
 	chosen     int
 	machine    *svm.Model
 	sigmoid    svm.Sigmoid
@@ -83,11 +83,15 @@ func (l *learner) fit(ctx context.Context, t trial) (*fit, error) {
 				if err != nil {
 					return nil, err
 				}
-				s, scored := c*len(l.Costs)+i, decide(machine, candidate.gram, v.test)
-				f.validation[s] += roc(scored, v.test).area() / float64(len(t.validation))
-				decisions[s] = append(decisions[s], scored...)
+				s := c*len(l.Costs) + i
+				decisions[s] = append(decisions[s], decide(machine, candidate.gram, v.test)...)
 			}
 		}
+	}
+	// The folds are pooled, because one sigmoid must serve them all. A very low cost
+	// can rank each fold well, with values that mean nothing from one to the next.
+	for s := range decisions {
+		f.validation[s] = roc(decisions[s], held).area()
 	}
 	f.chosen = firstBest(f.validation)
 	f.sigmoid = svm.FitSigmoid(decisions[f.chosen], held)
