@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,7 +45,12 @@ type Program struct {
 type Package struct {
 	*packages.Package
 	Funcs []*Func // those that Config.Func keeps, in source order
+
+	byObject map[*types.Func]*Func
 }
+
+// Lookup returns the declaration of fn, or nil if that is in another package.
+func (p *Package) Lookup(fn *types.Func) *Func { return p.byObject[fn] }
 
 // A BrokenError describes a package that cannot be used.
 type BrokenError struct {
@@ -100,8 +106,12 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 			prog.Broken = append(prog.Broken, &BrokenError{p.ID, reason})
 			continue
 		}
-		pkg := &Package{Package: p}
-		pkg.Funcs = slices.DeleteFunc(Declared(pkg), func(f *Func) bool { return !c.keeps(f) })
+		pkg := &Package{Package: p, byObject: map[*types.Func]*Func{}}
+		for _, f := range Declared(pkg) {
+			if pkg.byObject[f.Obj] = f; c.keeps(f) {
+				pkg.Funcs = append(pkg.Funcs, f)
+			}
+		}
 		prog.Packages = append(prog.Packages, pkg)
 	}
 	switch {

@@ -1,0 +1,145 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+const (
+	// maxAlone is the most data arguments that are each changed alone.
+	maxAlone = 4
+	// shrinkBudget is the trials spent on a counterexample that is no finding.
+	shrinkBudget = 24
+)
+
+// check runs every relation that applies to f.
+func (f *Function) check(o Options, partners partnerIndex) {
+	f.Directives, _ = ParseDirectives(f.Func) // Run has reported any error
+	rounds := max(1, o.Rounds)
+	repeatable := f.Subject.CheckRounds(mrs.Law{Relation: mrs.Deterministic}, rounds)
+	for _, law := range f.laws(partners) {
+		v := mrs.Verdict{Status: mrs.Undecided, Law: law}
+		switch {
+		case law.Relation == mrs.Deterministic:
+			v = repeatable
+		case repeatable.Status == mrs.Violated && law.Relation != mrs.KeepsInput:
+			// Two calls of it differ, whatever the change.
+		case law.Relation == mrs.LargeShift:
+			if law.Forms = f.shiftForms(); law.Forms != nil {
+				v = f.Subject.CheckRounds(law, rounds)
+			}
+		case law.Relation.Positive: // an inequality may fail only now and then
+			v = f.Subject.CheckRounds(law, rounds+1)
+		default:
+			v = f.Subject.CheckRounds(law, rounds)
+		}
+		if v.Status == mrs.Violated && o.Shrink {
+			v.Counterexample = f.Subject.Shrink(v, shrinkBudget)
+		}
+		// Most pairs of functions have nothing to do with each other.
+		if law.Partner == nil || v.Status != mrs.Undecided {
+			f.Verdicts = append(f.Verdicts, v)
+		}
+	}
+}
+
+// laws returns the laws to try, in the order of the catalogue.
+func (f *Function) laws(partners partnerIndex) []mrs.Law {
+	var laws []mrs.Law
+	add := func(law mrs.Law) {
+		if f.Subject.Applies(law) && !slices.Contains(f.Directives.Ignore, law.Relation) {
+			laws = append(laws, law)
+		}
+	}
+	alone := append(f.Subject.With(mrs.Data), f.Subject.With(mrs.Weights)...)
+	for _, r := range mrs.Catalogue() {
+		if r.Family == "pair" {
+			for _, partner := range partners.of(f, r) {
+				add(mrs.Law{Relation: r, Partner: f.adopt(partner)})
+			}
+			continue
+		}
+		add(mrs.Law{Relation: r})
+		for _, i := range alone {
+			p := &f.Subject.Params[i]
+			weights := p.Role == mrs.Weights
+			if r.Separable && len(alone) <= maxAlone && (weights && r == mrs.Scale || !weights && len(f.Subject.With(mrs.Data)) > 1) {
+				add(mrs.Law{Relation: r, Only: p.Name})
+			}
+		}
+	}
+	return laws
+}
+
+// adopt returns a partner as a subject in the session of f.
+func (f *Function) adopt(partner *Function) *mrs.Subject {
+	if f.Partners == nil {
+		f.Partners = map[*mrs.Subject]*Function{}
+	}
+	subject := partner.Domain.Subject(f.session, f.Subject.Seed)
+	f.Partners[subject] = partner
+	return subject
+}
+
+// shiftForms returns how the outputs answer a shift, if that is by a fixed multiple.
+func (f *Function) shiftForms() []mrs.Form {
+	v := f.Verdict(mrs.Shift, "")
+	unfit := func(form mrs.Form) bool { return form.Name == mrs.ShiftedPerElement.Name }
+	if v.Status != mrs.Holds || slices.ContainsFunc(v.Law.Forms, unfit) {
+		return nil
+	}
+	return v.Law.Forms
+}
+
+// Verdict returns the verdict on a relation, with one argument changed or, for "", all.
+func (f *Function) Verdict(r *mrs.Relation, only string) mrs.Verdict {
+	for _, v := range f.Verdicts {
+		if v.Law.Relation == r && v.Law.Only == only {
+			return v
+		}
+	}
+	return mrs.Verdict{Status: mrs.Undecided, Law: mrs.Law{Relation: r, Only: only}}
+}
+
+// Any returns the verdict on a claim that one of some relations holds, as of a category.
+func (f *Function) Any(relations []*mrs.Relation) mrs.Verdict {
+	best := mrs.Verdict{Status: mrs.Undecided, Law: mrs.Law{Relation: relations[0]}}
+	for _, v := range f.Verdicts {
+		switch {
+		case !slices.Contains(relations, v.Law.Relation) || v.Law.Only != "":
+		case v.Status == mrs.Holds && (best.Status != mrs.Holds || best.Idle && !v.Idle):
+			best = v
+		case v.Status == mrs.Violated && best.Status == mrs.Undecided:
+			best = v
+		}
+	}
+	return best
+}
+
+// Prints reports whether the function wrote to standard output or standard error.
+func (f *Function) Prints() bool {
+	return slices.ContainsFunc(f.Notes, func(note string) bool { return strings.HasPrefix(note, printsNote) })
+}
+
+// callee returns the function that a run of one of its counterexamples called.
+func (f *Function) callee(r *mrs.Run) *Function {
+	if partner := f.Partners[r.Subject]; partner != nil {
+		return partner
+	}
+	return f
+}
+
+// Source returns a counterexample as Go source: each call, and in a comment what it gave.
+func (f *Function) Source(c *mrs.Counterexample) string {
+	var lines []string
+	for _, r := range c.Runs {
+		answer := strings.Join(strings.Fields(r.Answer()), " ")
+		lines = append(lines, f.callee(r).Domain.Entry.Call(r.Args)+" // "+answer)
+	}
+	if want := c.Expectation(c.Form()); want != "" {
+		lines[len(lines)-1] += "; " + want
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,67 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A partnerIndex finds, by name, the functions that may be another's twin or inverse.
+type partnerIndex map[string][]*Function
+
+// affixes set a function apart from its twin.
+var affixes = regexp.MustCompile(`(To|Into|InPlace|Inplace|Copy|Of)$`)
+
+func stem(f *Function) string { return strings.ToLower(affixes.ReplaceAllString(f.Obj.Name(), "")) }
+
+func receiver(f *Function) string { return strings.TrimSuffix(f.Short, f.Obj.Name()) }
+
+func indexPartners(functions []*Function) partnerIndex {
+	index := partnerIndex{}
+	for _, f := range functions {
+		index[stem(f)] = append(index[stem(f)], f)
+	}
+	return index
+}
+
+// opposites are the words by which a function and its inverse differ.
+var opposites = [][2]string{
+	{"add", "sub"}, {"add", "subtract"}, {"mul", "div"}, {"multiply", "divide"}, {"exp", "log"},
+	{"encode", "decode"}, {"pack", "unpack"}, {"cdf", "quantile"}, {"cdf", "ppf"}, {"sf", "isf"},
+	{"sigmoid", "logit"}, {"logistic", "logit"}, {"forward", "inverse"},
+}
+
+var conversion = regexp.MustCompile(`^(\w+?)(To|2)([A-Z]\w*)$`)
+
+func (index partnerIndex) of(f *Function, r *mrs.Relation) []*Function {
+	name := stem(f)
+	if r == mrs.Twin {
+		return slices.DeleteFunc(slices.Clone(index[name]), func(g *Function) bool {
+			method := receiver(f) != "" && receiver(g) == ""
+			variant := receiver(f) == receiver(g) && len(f.Short) > len(g.Short)
+			return !method && !variant
+		})
+	}
+	names := []string{"inv" + name, "inverse" + name, name + "inv", name + "inverse", "un" + name}
+	if m := conversion.FindStringSubmatch(f.Obj.Name()); m != nil {
+		names = append(names, strings.ToLower(m[3]+m[2]+m[1]))
+	}
+	for _, pair := range opposites {
+		if rest, ok := strings.CutPrefix(name, pair[0]); ok {
+			names = append(names, pair[1]+rest)
+		} else if rest, ok := strings.CutSuffix(name, pair[0]); ok {
+			names = append(names, rest+pair[1])
+		}
+	}
+	var found []*Function
+	for _, name := range names {
+		for _, g := range index[name] {
+			if receiver(g) == receiver(f) && len(found) < 2 {
+				found = append(found, g)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,242 @@
+package domain
+
+import (
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// An axis is one place where a domain names a variable.
+type axis struct {
+	param int
+	cols  bool
+}
+
+func (a axis) in(d *Domain) *mrs.Dim {
+	if a.cols {
+		return &d.Params[a.param].Cols
+	}
+	return &d.Params[a.param].Rows
+}
+
+// maxAxes bounds the search for lengths that may differ, which tries every subset.
+const maxAxes = 12
+
+// freeLengths gives a new variable to each set of axes that may differ in length from the rest.
+func (l *learner) freeLengths() {
+	for v, last := mrs.N, mrs.N; v <= last; {
+		if l.split(v, last+mrs.N) {
+			last += mrs.N
+		} else {
+			v += mrs.N
+		}
+	}
+	// Name the variables in order of use.
+	vars := l.Subject(l.session, 0).Variables()
+	for i := range l.Params {
+		for _, d := range []*mrs.Dim{&l.Params[i].Rows, &l.Params[i].Cols} {
+			if k := slices.Index(vars, d.Variable()); k >= 0 {
+				*d += mrs.Dim(k+1)*mrs.N - vars[k]
+			}
+		}
+	}
+}
+
+// split moves some axes from one variable to a new one, if there is a set that the function lets go.
+func (l *learner) split(old, fresh mrs.Dim) bool {
+	var axes []axis
+	for i := range l.Params {
+		for _, a := range []axis{{i, false}, {i, true}} {
+			if a.in(l.Domain).Variable() == old {
+				axes = append(axes, a)
+			}
+		}
+	}
+	if len(axes) < 2 || len(axes) > maxAxes || len(l.session.Deaths) > 0 {
+		return false
+	}
+	// The first axis stays. Of the sets that work, the natural one is small and late.
+	var sets []uint
+	for set := uint(1)<<len(axes) - 2; set > 0; set -= 2 {
+		sets = append(sets, set)
+	}
+	slices.SortStableFunc(sets, func(a, b uint) int { return bits.OnesCount(a) - bits.OnesCount(b) })
+	for _, set := range sets {
+		d := l.clone()
+		for k, a := range axes {
+			if set>>k&1 == 1 {
+				*a.in(d) += fresh - old
+			}
+		}
+		if l.plausible(d) && len(l.rejections(d, mrs.Ordinary, 4, 0)) == 0 && (d.alike(old, fresh) || l.heedsAll(d)) {
+			l.Domain = d
+			return true
+		}
+	}
+	return false
+}
+
+// plausible reports whether square matrices are still square, and each size still describes something.
+func (l *learner) plausible(d *Domain) bool {
+	for i, p := range d.Params {
+		if p.Rank() == 2 && p.Rows != p.Cols && (l.entry.Leaves[i].Square || p.Structure >= mrs.Symmetric) {
+			return false
+		}
+		described := func(q mrs.Param) bool { return q.Rank() > 0 && (q.Rows == p.Rows || q.Cols == p.Rows) }
+		weighted := func(q mrs.Param) bool { return q.Role == mrs.Data && described(q) }
+		if p.Role == mrs.Size && !slices.ContainsFunc(d.Params, described) || p.Role == mrs.Weights && !slices.ContainsFunc(d.Params, weighted) {
+			return false
+		}
+	}
+	return true
+}
+
+// alike reports whether all the arrays that use either variable have one shape.
+func (d *Domain) alike(u, v mrs.Dim) bool {
+	shapes := map[[2]mrs.Dim]bool{}
+	for _, p := range d.Params {
+		if p.Rank() > 0 && (slices.Contains([]mrs.Dim{u, v}, p.Rows.Variable()) || slices.Contains([]mrs.Dim{u, v}, p.Cols.Variable())) {
+			shapes[[2]mrs.Dim{p.Rows, p.Cols}] = true
+		}
+	}
+	return len(shapes) == 1
+}
+
+// heedsAll reports whether the last element of each array still matters. A
+// function that quietly cuts the longer of two slices does not accept them.
+func (l *learner) heedsAll(d *Domain) bool {
+	some := false
+	for i, p := range d.Params {
+		if p.Rank() == 0 || p.Role != mrs.Data && p.Role != mrs.Destination {
+			continue
+		}
+		if heeded := l.heeds(l.Domain, i, 0); heeded && (!l.heeds(d, i, 0) || !l.heeds(d, i, 1)) {
+			return false
+		} else if heeded {
+			some = true
+		}
+	}
+	return some
+}
+
+// heeds reports whether the last element of an input affects the results, or that of a destination is written.
+func (l *learner) heeds(d *Domain, i, parity int) bool {
+	for n := parity; n < 6; n += 2 {
+		r := l.run(d, mrs.Ordinary, n)
+		last := len(r.Args[i].Nums) - 1
+		if r.Failed() || last < 0 {
+			continue
+		}
+		if after := r.After(i).Nums; d.Params[i].Written && (len(after) != last+1 || after[last] != r.Args[i].Nums[last]) {
+			return true
+		}
+		for _, factor := range []float64{0.03125, 8} {
+			args := slices.Clone(r.Args)
+			args[i] = args[i].Map(func(at int, x float64) float64 {
+				if at == last {
+					return x * factor
+				}
+				return x
+			})
+			if other := r.Subject.Run(args); !d.Params[i].Written && !other.Failed() && !mrs.Same(r.Outputs, other.Outputs) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findIndices ties each integer option to the length that bounds it, or else gives it a small range.
+func (l *learner) findIndices() {
+	for i := range l.Params {
+		p := l.Params[i]
+		if p.Role != mrs.Option || p.Rank() > 0 || p.Choices != nil || p.Kind != mrs.Int && p.Kind != mrs.Uint {
+			continue
+		}
+		if !slices.ContainsFunc(l.axesFor(p.Name), func(d mrs.Dim) bool { return l.bounds(d, i) }) {
+			_ = l.adopt(mrs.Ordinary, func(d *Domain) { d.Params[i].Range.Hi = p.Range.Lo + 2 }) ||
+				l.adopt(mrs.Ordinary, func(d *Domain) { d.Params[i].Range.Hi = p.Range.Lo + 1 })
+		}
+	}
+}
+
+// axesFor returns the lengths that an index of that name may run over, the likeliest first.
+func (l *learner) axesFor(name string) []mrs.Dim {
+	var rows, cols []mrs.Dim
+	for _, p := range l.Params {
+		if p.Rank() > 0 {
+			rows = append(rows, p.Rows)
+		}
+		if p.Rank() > 1 {
+			cols = append(cols, p.Cols)
+		}
+	}
+	if colIndexName.MatchString(name) || !rowIndexName.MatchString(name) && l.has(mrs.Index) {
+		rows, cols = cols, rows
+	}
+	return slices.Compact(append(rows, cols...))
+}
+
+// bounds makes the i'th parameter an index along dim, if it is accepted all
+// the way along. Unless its name says that it is one, it must be rejected beyond.
+func (l *learner) bounds(dim mrs.Dim, i int) bool {
+	accepts := func(at func(length int) int) bool {
+		for n := range 2 {
+			args := slices.Clone(l.run(l.Domain, mrs.Ordinary, n).Args)
+			args[i] = mrs.Scalar(args[i].Kind, float64(at(l.sizes(n).Of(dim))))
+			if !accepted(l.Subject(l.session, 0).Run(args)) {
+				return false
+			}
+		}
+		return true
+	}
+	name := l.Params[i].Name
+	named := rowIndexName.MatchString(name) || colIndexName.MatchString(name)
+	for base := range 2 {
+		if len(l.session.Deaths) == 0 && accepts(func(int) int { return base }) && accepts(func(n int) int { return n - 1 + base }) &&
+			(named || !accepts(func(n int) int { return n + base })) {
+			return l.adopt(mrs.Ordinary, func(d *Domain) {
+				p := &d.Params[i]
+				p.Role, p.Rows, p.Range = mrs.Index, dim, mrs.Range{Lo: float64(base), Hi: float64(base)}
+			})
+		}
+	}
+	return false
+}
+
+// The limits on long inputs.
+const (
+	longestVector = 5000
+	longestSide   = 130 // of a matrix
+	longCall      = 20 * time.Millisecond
+)
+
+// findLengths chooses lengths on both sides of common block sizes and of the
+// constants in the code, as far as the function is quick enough for them.
+func (l *learner) findLengths() {
+	subject := l.Subject(l.session, 0)
+	if len(subject.Variables()) == 0 {
+		return
+	}
+	limit, lengths := longestVector, []int{17, 66, 131}
+	if slices.ContainsFunc(l.Params, func(p mrs.Param) bool { return p.Cols.Variable() != 0 }) {
+		limit, lengths = longestSide, []int{9, 18}
+	}
+	for _, n := range blockSizes(l.entry.Func, limit) {
+		lengths = append(lengths, n-1, n, n+1, min(2*n+3, limit+1))
+	}
+	slices.Sort(lengths)
+	for _, n := range slices.Compact(lengths) {
+		for _, v := range subject.Variables() {
+			sizes := l.sizes(0)
+			sizes[v] = n
+			args := subject.Generate(mrs.Generator{Rand: mrs.NewRand(), Class: mrs.Long}, sizes)
+			if _, spent := l.session.Time(l.entry, args); spent > longCall {
+				return
+			}
+		}
+		l.Lengths = append(l.Lengths, n)
+	}
+}

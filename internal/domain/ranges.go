@@ -1,0 +1,64 @@
+package domain
+
+import (
+	"slices"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// widenRanges lets each number be negative, or at least zero, if the function does.
+func (l *learner) widenRanges() {
+	for i := range l.Params {
+		p := l.Params[i]
+		widen := func(class mrs.Class, r mrs.Range) bool {
+			return l.Params[i].Range == r || l.adopt(class, func(d *Domain) { d.Params[i].Range = r })
+		}
+		switch {
+		case p.Choices != nil:
+			l.dropRejected(i)
+		case p.Kind >= mrs.Bool:
+		case p.Role == mrs.Option && p.Kind.IsFloat():
+			_ = percentName.MatchString(p.Name) && widen(mrs.Ordinary, mrs.Range{Lo: mrs.Positive.Lo, Hi: 100}) ||
+				freeName.MatchString(p.Name) && widen(mrs.Ordinary, mrs.Range{})
+		case p.Role != mrs.Data:
+		case l.isDistribution(p) || p.Structure == mrs.SumsToOne:
+			widen(mrs.Zeros, mrs.Range{Lo: 0, Hi: p.Range.Hi})
+		case widen(mrs.Ordinary, mrs.Range{}):
+		case p.Range == mrs.Fraction && widen(mrs.Ordinary, mrs.Range{Lo: -1, Hi: 1}):
+		case widen(mrs.Ordinary, mrs.Positive):
+			widen(mrs.Zeros, mrs.NonNegative)
+		}
+	}
+}
+
+// isDistribution reports whether p holds probabilities, which a function may not trouble to check.
+func (l *learner) isDistribution(p mrs.Param) bool {
+	return p.Rank() == 1 && fractionName.MatchString(p.Name) && speaksOfProbabilities.MatchString(l.entry.Func.Decl.Doc.Text())
+}
+
+// dropRejected keeps those constants of an enumeration that are accepted.
+func (l *learner) dropRejected(i int) {
+	var kept []mrs.Value
+	for _, c := range l.entry.Leaves[i].Choices {
+		d := l.clone()
+		d.Params[i].Choices = []mrs.Value{c.Value}
+		if slices.ContainsFunc(l.Params[i].Choices, c.Value.Equal) && len(l.Params[i].Choices) == 1 || len(l.rejections(d, mrs.Ordinary, 4, 1)) <= 1 {
+			kept = append(kept, c.Value)
+		}
+	}
+	if kept != nil {
+		l.Params[i].Choices = kept
+	}
+}
+
+// findOptional marks the weights that may be nil.
+func (l *learner) findOptional() {
+	for i, p := range l.Params {
+		if p.Role != mrs.Weights || len(l.entry.Leaves[i].Empty()) == 0 {
+			continue
+		}
+		d := l.clone()
+		d.Params[i].Choices = []mrs.Value{{Kind: mrs.Nil}}
+		l.Params[i].Optional = len(l.rejections(d, mrs.Ordinary, 4, 0)) == 0 && l.varies(d)
+	}
+}

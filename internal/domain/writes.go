@@ -1,0 +1,60 @@
+package domain
+
+import (
+	"slices"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// findWrites marks the arguments that calls change.
+func (l *learner) findWrites() {
+	for n := range 12 {
+		for _, w := range l.run(l.Domain, []mrs.Class{mrs.Ordinary, mrs.Ties}[n%2], n).Outcome.Writes {
+			l.Params[w.Arg].Written = true
+		}
+	}
+}
+
+// findDestinations marks the written arguments whose content makes no
+// difference, and leaves them empty if the function will then size them itself.
+func (l *learner) findDestinations() {
+	for i := range l.Params {
+		p := &l.Params[i]
+		if !p.Written || p.Choices == nil && (p.Role > mrs.Option || !l.ignores(i)) {
+			continue
+		}
+		p.Role, p.Range, p.Structure = mrs.Destination, mrs.Range{}, mrs.General
+		for _, empty := range l.entry.Leaves[i].Empty() {
+			if p.Choices != nil {
+				break
+			}
+			d := l.clone()
+			d.Params[i] = mrs.Param{Name: p.Name, Kind: p.Kind, Role: mrs.Destination, Choices: []mrs.Value{empty}, Written: empty.Kind != mrs.Nil}
+			full, bare := l.run(l.Domain, mrs.Ordinary, 0), l.run(d, mrs.Ordinary, 0)
+			if accepted(bare) && slices.ContainsFunc(bare.Outputs, full.After(i).Equal) {
+				l.Domain = d
+				break
+			}
+		}
+	}
+}
+
+// ignores reports whether the outputs are the same whatever the i'th argument holds.
+func (l *learner) ignores(i int) bool {
+	subject := l.Subject(l.session, 0)
+	compared := 0
+	for n := range 4 {
+		r := l.run(l.Domain, mrs.Ordinary, n)
+		for _, fill := range []float64{0, 1000} {
+			args := slices.Clone(r.Args)
+			args[i] = args[i].Map(func(int, float64) float64 { return fill })
+			args[i] = (&mrs.Param{Structure: l.entry.Leaves[i].Structure}).Conform(args[i])
+			if other := subject.Run(args); !r.Failed() && !mrs.Same(r.Outputs, other.Outputs) {
+				return false
+			} else if !r.Failed() {
+				compared++
+			}
+		}
+	}
+	return compared > 0
+}

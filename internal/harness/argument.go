@@ -1,0 +1,392 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/load"
+)
+
+// A way makes an argument: it adds leaves and statements to the draft, and
+// returns an expression of the argument's type.
+type way func() (expr string, ok bool)
+
+// maxDepth bounds how deeply constructors and literals are nested.
+const maxDepth = 2
+
+// argument makes a value of type t. Each variant of an entry takes the next
+// way that works, or the last if there are no more.
+func (d *draft) argument(name string, t types.Type, depth int) (string, bool) {
+	var working []way
+	for _, w := range d.ways(name, t, depth) {
+		if len(working) > d.variant || depth > 0 && len(working) > 0 {
+			break
+		}
+		if d.works(w) {
+			working = append(working, w)
+		}
+	}
+	switch {
+	case len(working) > 0:
+		return working[len(working)-1]()
+	case load.HoldsFloats(t):
+		return "", false
+	}
+	d.entry.Unbuilt = append(d.entry.Unbuilt, name)
+	if ptr, ok := t.Underlying().(*types.Pointer); ok && depth == 0 {
+		return "new(" + d.scope.Type(ptr.Elem()) + ")", true
+	}
+	return zero(d.scope, t), true
+}
+
+// works tries a way, and takes back what it did.
+func (d *draft) works(w way) bool {
+	entry, statements, names := *d.entry, d.statements, d.names
+	d.names = map[string]bool{}
+	_, ok := w()
+	*d.entry, d.statements, d.names = entry, statements, names
+	return ok
+}
+
+// ways returns the ways that may make a value of type t, the best first.
+func (d *draft) ways(name string, t types.Type, depth int) []way {
+	var ways []way
+	through := func(cs []constructor) {
+		for _, c := range cs {
+			ways = append(ways, func() (string, bool) { return d.construct(name, t, c, depth) })
+		}
+	}
+	named := load.Named(t)
+	if named != nil && depth < maxDepth {
+		if through(d.making(named, d.generators)); ways != nil {
+			return ways
+		}
+	}
+	shape, plain := plainShape(t)
+	if matrices := d.matricesFor(t); plain || matrices != nil {
+		ways = append(ways, func() (string, bool) {
+			leaf := &Leaf{Shape: shape, Name: d.fresh(name), Type: t, Choices: d.choicesOf(t), matrices: matrices}
+			d.entry.Leaves = append(d.entry.Leaves, leaf)
+			return leaf.Name, true
+		})
+	}
+	if plain || depth >= maxDepth {
+		return ways
+	}
+
+	switch u := t.Underlying().(type) {
+	case *types.Signature:
+		return []way{func() (string, bool) { return d.standIn(name, u) }}
+	case *types.Slice:
+		return []way{func() (string, bool) { return d.pair(name, t, u.Elem(), depth) }}
+	case *types.Map:
+		ways = append(ways, func() (string, bool) { return d.table(name, t, u) })
+	case *types.Interface:
+		if named != nil && named.String() == "context.Context" {
+			return []way{func() (string, bool) { return d.scope.Import("context", "context") + ".Background()", true }}
+		}
+		if ways == nil && load.HoldsFloats(t) {
+			for _, other := range d.implementers(t) {
+				ways = append(ways, func() (string, bool) { return d.argument(name, other, depth) })
+			}
+		}
+		return ways
+	}
+	if named == nil || !d.scope.Sees(named.Obj()) || !load.HoldsNumbers(t) || named.Obj().Pkg() == nil ||
+		named.Obj().Pkg() != d.pkg.Types && !load.HoldsFloats(t) {
+		return ways
+	}
+
+	literal, exported := d.literalOf(named)
+	if exported {
+		through(literal)
+	}
+	constructors := d.constructorsOf(named)
+	feeds := func(c constructor) bool { return slices.ContainsFunc(typesOf(c.params), load.HoldsFloats) }
+	through(slices.DeleteFunc(slices.Clone(constructors), func(c constructor) bool { return !feeds(c) }))
+	for _, m := range d.initialisersOf(named) {
+		ways = append(ways, func() (string, bool) { return d.initialise(name, t, constructors, m, depth) })
+	}
+	through(slices.DeleteFunc(constructors, func(c constructor) bool { return feeds(c) || len(c.params) == 0 }))
+	if !exported && literal != nil {
+		ways = append(ways, func() (string, bool) {
+			d.entry.Improvised = true
+			return d.construct(name, t, literal[0], depth)
+		})
+	}
+	if depth == 0 && named.Obj().Pkg() == d.pkg.Types {
+		ways = append(ways, func() (string, bool) {
+			d.entry.Improvised = true
+			return adjust(d.scope, "new("+d.scope.Type(named)+")", types.NewPointer(named), t), true
+		})
+	}
+	return ways
+}
+
+// matricesFor returns the matrix types whose builders may make a t.
+func (d *draft) matricesFor(t types.Type) []*matrixType {
+	candidates := []types.Type{t}
+	if types.IsInterface(t) && d.matrixOf(t) != nil {
+		candidates = d.implementers(t)
+	}
+	var matrices []*matrixType
+	for _, c := range candidates {
+		if m := d.matrixOf(c); m != nil && len(m.builders) > 0 {
+			matrices = append(matrices, m)
+		}
+	}
+	return matrices
+}
+
+// implementers returns the types of this package, and of the interface's, that implement it.
+func (d *draft) implementers(iface types.Type) []types.Type {
+	packages := []*types.Package{d.pkg.Types}
+	if named := load.Named(iface); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != d.pkg.Types {
+		packages = append(packages, named.Obj().Pkg())
+	}
+	var found []types.Type
+	for _, pkg := range packages {
+		for _, name := range pkg.Scope().Names() {
+			obj, ok := pkg.Scope().Lookup(name).(*types.TypeName)
+			if !ok || obj.IsAlias() || !d.scope.Sees(obj) || types.IsInterface(obj.Type()) || load.Named(obj.Type()).TypeParams().Len() > 0 {
+				continue
+			}
+			if types.AssignableTo(obj.Type(), iface) {
+				found = append(found, obj.Type())
+			} else if ptr := types.NewPointer(obj.Type()); types.AssignableTo(ptr, iface) {
+				found = append(found, ptr)
+			}
+		}
+	}
+	// A type that wraps another of the kind would lead in circles.
+	return slices.DeleteFunc(found, func(t types.Type) bool {
+		s, ok := load.Named(t).Underlying().(*types.Struct)
+		return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return types.Identical(f.Type(), iface) })
+	})
+}
+
+// fresh returns a name for a variable that hides nothing.
+func (d *draft) fresh(name string) string {
+	if letters := []rune(name); token.IsExported(name) {
+		name = strings.ToLower(string(letters[0])) + string(letters[1:])
+	}
+	hides := func(name string) bool {
+		imported := slices.ContainsFunc(d.pkg.Types.Imports(), func(p *types.Package) bool { return p.Name() == name })
+		return d.names[name] || imported || d.scope.Declares(name) || token.IsKeyword(name) || slices.Contains([]string{"len", "new", "panic", "err"}, name)
+	}
+	unique := name
+	for i := 2; hides(unique); i++ {
+		unique = fmt.Sprint(name, i)
+	}
+	d.names[unique] = true
+	return unique
+}
+
+// declare puts an expression in a variable, unless it is one.
+func (d *draft) declare(name, expr string, t types.Type) string {
+	if d.names[expr] {
+		return expr
+	}
+	name = d.fresh(name)
+	if expr == "nil" || isBasic(t, types.IsConstType) {
+		d.statements = append(d.statements, fmt.Sprintf("var %s %s = %s", name, d.scope.Type(t), expr))
+	} else {
+		d.statements = append(d.statements, name+" := "+expr)
+	}
+	return name
+}
+
+// arguments makes the arguments of a constructor or a method.
+func (d *draft) arguments(params []*types.Var, depth int) ([]string, bool) {
+	args := make([]string, len(params))
+	for i, v := range params {
+		var ok bool
+		if args[i], ok = d.argument(cmp.Or(strings.Trim(v.Name(), "_"), "arg"), v.Type(), depth+1); !ok {
+			return nil, false
+		}
+	}
+	return args, true
+}
+
+func (d *draft) construct(name string, t types.Type, c constructor, depth int) (string, bool) {
+	args, ok := d.arguments(c.params, depth)
+	if !ok {
+		return "", false
+	}
+	expr := c.call(d.scope, args)
+	if c.second != nil {
+		expr = d.checked(name, expr, c.second)
+	}
+	if !isPointer(c.result) && isPointer(t) && c.name != "" {
+		return "&" + d.declare(name, expr, c.result), true
+	}
+	return adjust(d.scope, expr, c.result, t), true
+}
+
+// checked declares the first result of a call, and rejects the input if the second is an error.
+func (d *draft) checked(name, call string, second types.Type) string {
+	name = d.fresh(name)
+	if isError(second) {
+		d.statements = append(d.statements, name+", err := "+call, "if err != nil {\npanic(err)\n}")
+	} else {
+		d.statements = append(d.statements, name+", _ := "+call)
+	}
+	return name
+}
+
+// literalOf returns the struct literal of named, if the package can write one,
+// and reports whether it sets exported fields only.
+func (d *draft) literalOf(named *types.Named) (literal []constructor, exported bool) {
+	s, ok := named.Underlying().(*types.Struct)
+	if !ok {
+		return nil, false
+	}
+	c := constructor{result: named}
+	exported = true
+	for field := range s.Fields() {
+		_, isFunc := field.Type().Underlying().(*types.Signature)
+		switch {
+		case field.Name() == "_" || !load.HoldsFloats(field.Type()) && !isFunc && !isPlain(field.Type()):
+		case !d.scope.Sees(field):
+			return nil, false
+		default:
+			c.params = append(c.params, field)
+			exported = exported && field.Exported()
+		}
+	}
+	return []constructor{c}, exported
+}
+
+func isPlain(t types.Type) bool {
+	shape, ok := plainShape(t)
+	return ok && shape.Kind.IsNumeric()
+}
+
+var initialiserName = regexp.MustCompile(`(?i)^(factori[sz]e|decompose|fit|init|compute|add|push|update|insert|observe|append|record|put)`)
+
+// initialisersOf returns the methods that may fill a new value with data.
+func (d *draft) initialisersOf(named *types.Named) []*types.Func {
+	methods := slices.DeleteFunc(d.methodsOf(named, initialiserName), func(m *types.Func) bool {
+		sig := m.Signature()
+		params, results := typesOf(slices.Collect(sig.Params().Variables())), typesOf(slices.Collect(sig.Results().Variables()))
+		return !isPointer(sig.Recv().Type()) || !slices.ContainsFunc(params, load.HoldsFloats) ||
+			slices.ContainsFunc(params, func(t types.Type) bool { return load.Named(t) == named }) ||
+			!initialiserName.MatchString(m.Name()) && (slices.ContainsFunc(results, load.HoldsNumbers) || strings.HasSuffix(m.Name(), "To"))
+	})
+	return methods[:min(2, len(methods))]
+}
+
+// initialise makes an empty value, and gives it data through a method.
+// One that takes a single number is called for each element of a vector.
+func (d *draft) initialise(name string, t types.Type, constructors []constructor, m *types.Func, depth int) (string, bool) {
+	pointer := types.NewPointer(load.Named(t))
+	expr, ok := "new("+d.scope.Type(pointer.Elem())+")", true
+	if len(constructors) > 0 && constructorName.MatchString(constructors[0].name) {
+		if expr, ok = d.construct(name, pointer, constructors[0], depth); !ok {
+			return "", false
+		}
+	}
+	name = d.declare(name, expr, pointer)
+	params := slices.Collect(m.Signature().Params().Variables())
+	discard := ""
+	if n := m.Signature().Results().Len(); n > 0 {
+		discard = strings.Repeat("_, ", n-1) + "_ = "
+	}
+	switch single := len(params) == 1 && isBasic(params[0].Type(), types.IsNumeric); {
+	case single:
+		samples, _ := d.argument("samples", types.NewSlice(params[0].Type()), depth+1)
+		x := d.fresh("x")
+		d.statements = append(d.statements, fmt.Sprintf("for _, %s := range %s {\n%s%s.%s(%[1]s)\n}", x, samples, discard, name, m.Name()))
+	case m.Origin() != d.entry.Func.Obj || depth > 0:
+		args, ok := d.arguments(params, depth)
+		if !ok {
+			return "", false
+		}
+		call := constructor{name: name + "." + m.Name(), variadic: m.Signature().Variadic()}.call(d.scope, args)
+		if results := m.Signature().Results(); results.Len() == 1 && isBasic(results.At(0).Type(), types.IsBoolean) {
+			call, discard = fmt.Sprintf("if !%s {\npanic(%q)\n}", call, m.Name()+" failed"), ""
+		} else if results.Len() == 1 && isError(results.At(0).Type()) {
+			call, discard = fmt.Sprintf("if err := %s; err != nil {\npanic(err)\n}", call), ""
+		}
+		d.statements = append(d.statements, discard+call)
+	}
+	return adjust(d.scope, name, pointer, t), true
+}
+
+// pair makes a slice of two elements.
+func (d *draft) pair(name string, t, elem types.Type, depth int) (string, bool) {
+	if !load.HoldsFloats(elem) {
+		return "", false
+	}
+	a, okA := d.argument(name, elem, depth+1)
+	b, okB := d.argument(name, elem, depth+1)
+	return fmt.Sprintf("%s{%s, %s}", d.scope.Type(t), a, b), okA && okB
+}
+
+// table makes a map from a vector, keyed by position.
+func (d *draft) table(name string, t types.Type, m *types.Map) (string, bool) {
+	if !isBasic(m.Elem(), types.IsNumeric) || !isBasic(m.Key(), types.IsInteger|types.IsFloat|types.IsString) {
+		return "", false
+	}
+	values, _ := d.argument("values", types.NewSlice(m.Elem()), maxDepth)
+	name = d.declare(name, d.scope.Type(t)+"{}", t)
+	i, x := d.fresh("i"), d.fresh("x")
+	key := i
+	if isBasic(m.Key(), types.IsString) {
+		key = "'a' + rune(" + i + ")"
+	}
+	d.statements = append(d.statements, fmt.Sprintf("for %s, %s := range %s {\n%s[%s] = %[2]s\n}", i, x, values, name, d.converted(key, m.Key())))
+	return name, true
+}
+
+var equalityName = regexp.MustCompile(`(?i)eq|comp|same`)
+
+// standIn makes a simple function: a comparison, a sum, or the last argument that has the result's type.
+func (d *draft) standIn(name string, sig *types.Signature) (string, bool) {
+	d.entry.Improvised = true
+	var params, numbers, results []string
+	for i, v := range load.Inputs(sig) {
+		text := d.scope.Type(v.Type())
+		if sig.Variadic() && i == sig.Params().Len()-1 {
+			text = "..." + strings.TrimPrefix(text, "[]")
+		}
+		params = append(params, fmt.Sprintf("x%d %s", i, text))
+		if isBasic(v.Type(), types.IsInteger|types.IsFloat) {
+			numbers = append(numbers, fmt.Sprint("x", i))
+		}
+	}
+	var resultTypes []string
+	for v := range sig.Results().Variables() {
+		var alike []string
+		for i, param := range load.Inputs(sig) {
+			if elem, rank := element(param.Type()); types.Identical(param.Type(), v.Type()) {
+				alike = append(alike, fmt.Sprint("x", i))
+			} else if rank == 1 && types.Identical(elem, v.Type()) {
+				alike = append(alike, fmt.Sprintf("x%d[0]", i))
+			}
+		}
+		result := zero(d.scope, v.Type())
+		switch n := len(numbers); {
+		case isBasic(v.Type(), types.IsBoolean) && n == 1:
+			result = numbers[0] + " > 0"
+		case isBasic(v.Type(), types.IsBoolean) && n == 2 && (equalityName.MatchString(name) || equalityName.MatchString(d.entry.Func.Short)):
+			result = numbers[0] + " == " + numbers[1]
+		case isBasic(v.Type(), types.IsBoolean) && n == 2:
+			result = numbers[0] + " < " + numbers[1]
+		case isBasic(v.Type(), types.IsNumeric) && alike != nil:
+			result = strings.Join(alike, " + ")
+		case alike != nil:
+			result = alike[len(alike)-1]
+		}
+		results, resultTypes = append(results, result), append(resultTypes, d.scope.Type(v.Type()))
+	}
+	if results == nil {
+		return fmt.Sprintf("func(%s) {}", strings.Join(params, ", ")), true
+	}
+	return fmt.Sprintf("func(%s) (%s) { return %s }", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(results, ", ")), true
+}

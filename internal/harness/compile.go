@@ -1,0 +1,140 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/internal/overlay"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// What the overlay adds to the user's package. The table imports nothing of
+// ours, so that it makes no cycle even in the standard library.
+const (
+	tableFile = "metamorph_table.go"
+	tableName = "MetamorphTable"
+	workerDir = "metamorph_worker"
+)
+
+// A slot is one function in the worker's table.
+type slot struct {
+	index  int
+	source string // an expression
+	broken string // the compiler's complaint, if it had one
+}
+
+func (p *planner) newSlot(source string) *slot {
+	s := &slot{index: len(p.slots), source: source}
+	p.slots = append(p.slots, s)
+	return s
+}
+
+var workerLibrary = sync.OnceValues(func() (*gofile.Library, error) {
+	return gofile.ParseLibrary(mrs.Source, worker.Source)
+})
+
+var complaint = regexp.MustCompile(`(?m)^\S*metamorph_slot_(\d+):\d+(?::\d+)?: (.*)`)
+
+// compile builds the worker. A slot that does not compile is left out, and costs nothing else.
+func (p *Program) compile(ctx context.Context, plan *planner) error {
+	main, err := p.putWorker()
+	if err != nil {
+		return err
+	}
+	name, err := p.putSources(plan)
+	if err != nil {
+		return err
+	}
+	p.binary = filepath.Join(p.workspace.Scratch, "worker.exe")
+	for {
+		if err := p.workspace.Put(tableFile, p.table(name, plan.slots)); err != nil {
+			return err
+		}
+		_, err := p.workspace.Go(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-gcflags="+p.Package.PkgPath+"=-e", "-o", p.binary, main)
+		failure, failed := errors.AsType[*overlay.BuildError](err)
+		if !failed {
+			return err
+		}
+		progress := false
+		for _, m := range complaint.FindAllStringSubmatch(failure.Output, -1) {
+			index, _ := strconv.Atoi(m[1]) // the pattern admits only digits
+			if s := plan.slots[index]; s.broken == "" {
+				s.broken, progress = m[2], true
+			}
+		}
+		if !progress {
+			return fmt.Errorf("building the harness for %s: %w", p.Package.PkgPath, err)
+		}
+	}
+}
+
+func (p *Program) table(packageName string, slots []*slot) []byte {
+	var body strings.Builder
+	fmt.Fprintf(&body, "var %s = []interface{}{\n", tableName)
+	for _, s := range slots {
+		if s.broken != "" {
+			body.WriteString("nil,\n")
+		} else {
+			fmt.Fprintf(&body, "//line metamorph_slot_%d:1\n%s,\n", s.index, s.source)
+		}
+	}
+	body.WriteString("}\n")
+	return fmt.Appendf(nil, "%s\npackage %s\n%s%s", overlay.VersionLine(p.Package), packageName, p.Scope.Imports(body.String()), &body)
+}
+
+// putWorker adds the main package, and returns the go command's name for it.
+func (p *Program) putWorker() (string, error) {
+	library, err := workerLibrary()
+	if err != nil {
+		return "", err
+	}
+	scope := gofile.NewScope(types.NewPackage("main", "main"))
+	body := library.Bundle(scope, "", map[string]bool{"Serve": true})
+	body += fmt.Sprintf("func main() { Serve(%s.%s) }\n", scope.Import(p.Package.PkgPath, "subject"), tableName)
+	src := fmt.Appendf(nil, "%s\npackage main\n%s%s", overlay.VersionLine(p.Package), scope.Imports(body), body)
+	if p.workspace.Vendored() {
+		path := filepath.Join(p.workspace.Scratch, "main.go")
+		return path, os.WriteFile(path, src, 0o600)
+	}
+	// Below the package, it may import it even if that is internal.
+	return p.Package.PkgPath + "/" + workerDir, p.workspace.Put(filepath.Join(workerDir, "main.go"), src)
+}
+
+// putSources adds the test files that hold generators, and makes a command
+// into a package that can be imported. It returns the package's name.
+func (p *Program) putSources(plan *planner) (string, error) {
+	name := p.Package.Name
+	files := plan.generatorFiles
+	if name == "main" {
+		name = "command"
+		files = append(files, p.Package.GoFiles...)
+	}
+	clause := regexp.MustCompile(`(?m)^package\s+main\b`)
+	for _, path := range files {
+		src, err := os.ReadFile(path)
+		if err != nil {
+			return "", err
+		}
+		if at := clause.FindIndex(src); at != nil && name != p.Package.Name {
+			src = fmt.Appendf(nil, "%spackage %s%s", src[:at[0]], name, src[at[1]:])
+		}
+		base := filepath.Base(path)
+		if stem, ok := strings.CutSuffix(base, "_test.go"); ok {
+			base = stem + "_metamorph.go"
+		}
+		if err := p.workspace.Put(base, src); err != nil {
+			return "", err
+		}
+	}
+	return name, nil
+}

@@ -1,0 +1,186 @@
+package harness
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A constructor is a function that returns a value of some type, or a literal of it.
+type constructor struct {
+	name     string       // as source; empty for a struct literal
+	params   []*types.Var // or fields
+	result   types.Type
+	second   types.Type // the other result, if there is one
+	variadic bool
+}
+
+func (c constructor) call(scope *gofile.Scope, args []string) string {
+	if c.name == "" {
+		pairs := make([]string, len(args))
+		for i, arg := range args {
+			pairs[i] = c.params[i].Name() + ": " + arg
+		}
+		return scope.Type(c.result) + "{" + strings.Join(pairs, ", ") + "}"
+	}
+	if c.variadic {
+		return c.name + "(" + strings.Join(args, ", ") + "...)"
+	}
+	return c.name + "(" + strings.Join(args, ", ") + ")"
+}
+
+// constructorsOf returns the functions of a type's own package that make one from other types.
+func (p *planner) constructorsOf(named *types.Named) []constructor {
+	if named.Obj().Pkg() == nil {
+		return nil
+	}
+	scope := named.Obj().Pkg().Scope()
+	var funcs []*types.Func
+	for _, name := range scope.Names() {
+		if fn, ok := scope.Lookup(name).(*types.Func); ok && p.scope.Sees(fn) && p.safe(fn) {
+			funcs = append(funcs, fn)
+		}
+	}
+	sortByName(funcs, constructorName)
+	return p.making(named, funcs)
+}
+
+// making returns those of funcs that return a named or a pointer to one, and do not need one.
+func (p *planner) making(named *types.Named, funcs []*types.Func) []constructor {
+	is := func(v *types.Var) bool {
+		other := load.Named(v.Type())
+		return other != nil && types.TypeString(other.Origin(), nil) == types.TypeString(named.Origin(), nil)
+	}
+	var found []constructor
+	for _, fn := range funcs {
+		sig, name := fn.Signature(), p.scope.Object(fn)
+		if n := sig.Results().Len(); n == 0 || n > 2 || !is(sig.Results().At(0)) || slices.ContainsFunc(load.Inputs(sig), is) {
+			continue
+		}
+		if sig.TypeParams().Len() > 0 {
+			args := slices.Collect(named.TypeArgs().Types())
+			if len(args) != sig.TypeParams().Len() {
+				continue
+			}
+			instance, err := types.Instantiate(nil, sig, args, true)
+			if err != nil {
+				continue
+			}
+			sig, name = instance.(*types.Signature), name+p.typeList(args)
+		}
+		c := constructor{name: name, params: load.Inputs(sig), result: sig.Results().At(0).Type(), variadic: sig.Variadic()}
+		if sig.Results().Len() == 2 {
+			c.second = sig.Results().At(1).Type()
+		}
+		found = append(found, c)
+	}
+	return found
+}
+
+// choicesOf returns the constants of an enumerated type.
+func (p *planner) choicesOf(t types.Type) []Choice {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil || named.Obj().Name() == "Duration" || !isBasic(t, types.IsInteger|types.IsBoolean|types.IsString) {
+		return nil
+	}
+	scope := named.Obj().Pkg().Scope()
+	var constants []*types.Const
+	for _, name := range scope.Names() {
+		if c, ok := scope.Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) && p.scope.Sees(c) {
+			constants = append(constants, c)
+		}
+	}
+	slices.SortFunc(constants, func(a, b *types.Const) int { return int(a.Pos() - b.Pos()) })
+	shape, _ := plainShape(t)
+	var choices []Choice
+	for _, c := range constants {
+		var v mrs.Value
+		switch shape.Kind {
+		case mrs.Text:
+			v = mrs.Value{Kind: mrs.Text, Text: constant.StringVal(c.Val())}
+		case mrs.Bool:
+			v = mrs.Scalar(mrs.Bool, float64(rankOf(constant.BoolVal(c.Val()))))
+		default:
+			bits, _ := constant.Uint64Val(c.Val()) // of a negative number too
+			v = mrs.Integer(shape.Kind, bits)
+		}
+		if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Value.Equal(v) }) {
+			choices = append(choices, Choice{v, p.scope.Object(c)})
+		}
+	}
+	return choices
+}
+
+// findGenerators collects the functions marked //metamorph:generator, in the package and in its test files.
+func (p *planner) findGenerators() error {
+	for _, f := range load.Declared(p.pkg) {
+		if len(f.Directives("generator")) > 0 {
+			p.generators = append(p.generators, f.Obj)
+		}
+	}
+	paths, err := filepath.Glob(filepath.Join(p.pkg.Dir, "*_test.go"))
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		src, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := p.addTestGenerators(path, string(src)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *planner) addTestGenerators(path, src string) error {
+	if !strings.Contains(src, "metamorph:generator") {
+		return nil
+	}
+	file, err := parser.ParseFile(p.pkg.Fset, path, src, parser.ParseComments)
+	if err != nil {
+		return err
+	}
+	for _, d := range file.Decls {
+		decl, ok := d.(*ast.FuncDecl)
+		if !ok {
+			continue
+		}
+		for _, directive := range (&load.Func{Decl: decl, Pkg: p.pkg}).Directives("generator") {
+			if file.Name.Name != p.pkg.Name {
+				return directive.Errorf("a generator must be in package %s itself, not in %s", p.pkg.Name, file.Name)
+			}
+			sig, err := p.signatureOf(decl.Type)
+			if err != nil {
+				return directive.Errorf("%w", err)
+			}
+			p.generators = append(p.generators, types.NewFunc(token.NoPos, p.pkg.Types, decl.Name.Name, sig))
+			if !slices.Contains(p.generatorFiles, path) {
+				p.generatorFiles = append(p.generatorFiles, path)
+			}
+		}
+	}
+	return nil
+}
+
+// signatureOf type-checks a signature from a test file, with the imports of any of the package's files.
+func (p *planner) signatureOf(expr *ast.FuncType) (sig *types.Signature, err error) {
+	for _, file := range p.pkg.Syntax {
+		info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+		if err = types.CheckExpr(p.pkg.Fset, p.pkg.Types, file.Name.Pos(), expr, info); err == nil {
+			return info.TypeOf(expr).(*types.Signature), nil
+		}
+	}
+	return nil, err
+}

@@ -1,0 +1,169 @@
+package harness
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// An Entry is one way to call a function, as a function of its leaves.
+type Entry struct {
+	Func    *load.Func
+	Leaves  []*Leaf
+	Results []types.Type
+	Readers []*Reader
+
+	// Improvised is set if an argument is one that no caller might pass:
+	// a stand-in function, or a struct put together from its unexported fields.
+	Improvised bool
+	// Unbuilt names the parameters that are left nil or zero for want of a way to make them.
+	Unbuilt []string
+
+	slot  *slot
+	scope *gofile.Scope
+	call  string // an expression over the leaves; empty if statements must come first
+}
+
+// A Leaf is an argument that a single value stands for.
+type Leaf struct {
+	Shape
+	Name     string
+	Type     types.Type
+	Direct   bool // it is a parameter of the function itself, and not a part of one
+	Receiver bool
+	Builder  *Builder // nil if reflection fills it
+	Choices  []Choice // the constants of an enumeration
+
+	matrices []*matrixType // that may build it
+}
+
+// A Choice is one constant of an enumeration.
+type Choice struct {
+	Value mrs.Value
+	Name  string // as source
+}
+
+// Source returns the entry as a Go expression of function type.
+func (e *Entry) Source() string { return e.slot.source }
+
+// Empty returns the values that leave l without numbers: a pointer to a zero value, or nil.
+func (l *Leaf) Empty() []mrs.Value {
+	switch l.Type.Underlying().(type) {
+	case *types.Pointer:
+		return []mrs.Value{{Kind: mrs.Group}, {Kind: mrs.Nil}}
+	case *types.Slice, *types.Interface:
+		return []mrs.Value{{Kind: mrs.Nil}}
+	}
+	return nil
+}
+
+func (e *Entry) binding() worker.Binding {
+	b := worker.Binding{Func: e.slot.index, Builders: slices.Repeat([]int{-1}, len(e.Leaves))}
+	for i, leaf := range e.Leaves {
+		if leaf.Builder != nil {
+			b.Builders[i] = leaf.Builder.slot.index
+		}
+	}
+	for _, r := range e.Readers {
+		b.Readers = append(b.Readers, r.slot.index)
+	}
+	return b
+}
+
+// resolve gives e the builders and readers that probing chose, or says why it cannot be called.
+func (e *Entry) resolve(p *planner) (reason string) {
+	if e.slot.broken != "" {
+		return "a call from a test file would not compile: " + e.slot.broken
+	}
+	reachable := slices.Clone(e.Results)
+	for _, leaf := range e.Leaves {
+		reachable = append(reachable, leaf.Type)
+		if leaf.Builder = bestBuilder(leaf.matrices); leaf.Builder != nil {
+			leaf.Shape = leaf.Builder.Shape
+			reachable = append(reachable, leaf.Builder.Type)
+		} else if _, plain := plainShape(leaf.Type); !plain {
+			return p.cannotBuild(leaf.Name, leaf.Type)
+		}
+	}
+	for _, t := range reachable {
+		p.visitMatrices(t, 0, func(m *matrixType) {
+			if m.reader != nil && !slices.Contains(e.Readers, m.reader) {
+				e.Readers = append(e.Readers, m.reader)
+			}
+		})
+	}
+	// A type's own reader knows it better than an interface's does.
+	slices.SortStableFunc(e.Readers, func(a, b *Reader) int {
+		return rankOf(types.IsInterface(a.Type)) - rankOf(types.IsInterface(b.Type))
+	})
+	return ""
+}
+
+func rankOf(later bool) int {
+	if later {
+		return 1
+	}
+	return 0
+}
+
+// Call returns a call of the function with the given arguments, as Go source.
+func (e *Entry) Call(args []mrs.Value) string {
+	literals := make([]string, len(args))
+	byName := map[string]string{}
+	for i, leaf := range e.Leaves {
+		literals[i] = e.Literal(i, args[i])
+		byName[leaf.Name] = literals[i]
+		if leaf.Receiver {
+			byName[leaf.Name] = e.receiver(leaf, literals[i], args[i])
+		}
+	}
+	if e.call == "" {
+		oneLine := strings.NewReplacer("{\n", "{ ", "\n}", " }", "\n", "; ").Replace(e.Source())
+		return fmt.Sprintf("%s(%s)", oneLine, strings.Join(literals, ", "))
+	}
+	return gofile.Substitute(e.call, byName)
+}
+
+// receiver makes a literal fit to have a method called on it.
+func (e *Entry) receiver(leaf *Leaf, literal string, v mrs.Value) string {
+	switch {
+	case v.Kind == mrs.Nil || isBasic(leaf.Type, types.IsConstType) && leaf.Choices == nil:
+		return fmt.Sprintf("(%s)(%s)", e.scope.Type(leaf.Type), literal)
+	case strings.HasPrefix(literal, "&"), strings.HasPrefix(literal, "*"):
+		return "(" + literal + ")"
+	}
+	return literal
+}
+
+// Literal returns the i'th argument as Go source.
+func (e *Entry) Literal(i int, v mrs.Value) string {
+	leaf := e.Leaves[i]
+	for _, c := range leaf.Choices {
+		if c.Value.Equal(v) {
+			return c.Name
+		}
+	}
+	if leaf.Builder != nil && v.Kind.IsNumeric() {
+		return adjust(e.scope, leaf.Builder.literal(e.scope, v), leaf.Builder.Type, leaf.Type)
+	}
+	return Literal(e.scope, leaf.Type, v)
+}
+
+// adjust follows or makes a pointer, so that an expression of one type has another.
+func adjust(scope *gofile.Scope, expr string, from, to types.Type) string {
+	switch {
+	case types.AssignableTo(from, to):
+		return expr
+	case isPointer(from):
+		return "*" + expr
+	case strings.HasSuffix(expr, "}"):
+		return "&" + expr
+	}
+	return fmt.Sprintf("&[]%s{%s}[0]", scope.Type(from), expr)
+}

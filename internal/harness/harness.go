@@ -1,0 +1,103 @@
+// Package harness calls the functions of a package, whatever their signatures.
+//
+// [Build] works out how to make each argument, compiles the package once with
+// a table of its functions added through an overlay, and probes the layout of
+// its matrix types. An [Entry] is then a function of flat arguments, its
+// leaves, each of which is an [mrs.Value]. A [Session] calls entries in a
+// supervised worker process.
+//
+// Which values are worth passing is not this package's concern.
+package harness
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/internal/overlay"
+	"github.com/metamorph-go/metamorph/internal/reach"
+)
+
+// A Program is a package compiled so that its functions can be called.
+type Program struct {
+	Package *load.Package
+	Scope   *gofile.Scope // in which the sources of entries and literals are written
+	Targets []*Target
+
+	workspace *overlay.Workspace
+	binary    string
+	greeting  string // what the package prints as it starts
+}
+
+// A Target is a function and the ways to call it.
+type Target struct {
+	Func    *load.Func
+	Entries []*Entry // the most promising first
+	Reason  string   // why there are none, and what to do about it
+}
+
+// Options say how to build a program.
+type Options struct {
+	Config load.Config
+	// Effects keeps functions that reach outside the process from being called. If nil, any is called.
+	Effects *reach.Analysis
+}
+
+// Build compiles a harness for some functions of pkg. The program must be closed.
+func Build(ctx context.Context, pkg *load.Package, funcs []*load.Func, o Options) (*Program, error) {
+	w, err := overlay.New(ctx, o.Config, pkg)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{Package: pkg, workspace: w}
+	if err := p.build(ctx, funcs, o); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// Close removes the program.
+func (p *Program) Close() error { return p.workspace.Close() }
+
+func (p *Program) build(ctx context.Context, funcs []*load.Func, o Options) error {
+	plan, err := newPlanner(p.Package, o.Effects)
+	if err != nil {
+		return err
+	}
+	p.Scope = plan.scope
+	for _, f := range funcs {
+		target, err := plan.target(f)
+		if err != nil {
+			return err
+		}
+		p.Targets = append(p.Targets, target)
+	}
+	if err := p.compile(ctx, plan); err != nil {
+		return err
+	}
+
+	s := p.Start(ctx)
+	s.err = s.start()
+	if err := s.Close(); err != nil {
+		return err
+	}
+	p.greeting = s.Printed
+
+	s = p.Start(ctx)
+	s.Lives = 8
+	for _, t := range plan.matrices {
+		t.probe(s, plan.matrices)
+	}
+	for _, target := range p.Targets {
+		target.Entries = slices.DeleteFunc(target.Entries, func(e *Entry) bool {
+			reason := e.resolve(plan)
+			if reason != "" && target.Reason == "" {
+				target.Reason = reason
+			}
+			return reason != ""
+		})
+	}
+	return s.Close()
+}

@@ -1,0 +1,185 @@
+package harness
+
+import (
+	"cmp"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A matrixType is a named type that may be a vector or a matrix behind its methods.
+//
+// Names are only a guide to what its constructors and accessors do. Every
+// plausible builder and reader is compiled, and probing keeps a pair that
+// gives back the numbers that went in.
+type matrixType struct {
+	named    *types.Named
+	builders []*Builder
+	readers  []*Reader
+
+	builder *Builder // after probing; either may be nil
+	reader  *Reader
+}
+
+// matrixOf returns the matrix type that t is or points to, or nil.
+func (p *planner) matrixOf(t types.Type) *matrixType {
+	named := load.Named(t)
+	if named == nil || !p.scope.Sees(named.Obj()) {
+		return nil
+	}
+	key := types.TypeString(named, nil)
+	m, seen := p.matrixByName[key]
+	if seen {
+		return m
+	}
+	if _, plain := plainShape(named); !plain || isFlatArray(named) {
+		m = &matrixType{named: named, readers: p.readersOf(named)}
+	}
+	if m != nil && len(m.readers) > 0 {
+		m.builders = p.buildersOf(named)
+		p.matrices = append(p.matrices, m)
+	} else {
+		m = nil
+	}
+	p.matrixByName[key] = m
+	return m
+}
+
+func isFlatArray(t types.Type) bool {
+	array, ok := t.Underlying().(*types.Array)
+	return ok && isBasic(array.Elem(), types.IsInteger|types.IsFloat)
+}
+
+// visitMatrices visits the matrix types that a value of type t may hold.
+func (p *planner) visitMatrices(t types.Type, depth int, visit func(*matrixType)) {
+	if m := p.matrixOf(t); m != nil {
+		visit(m)
+		return
+	}
+	if depth > 3 {
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		for field := range u.Fields() {
+			if field.Exported() {
+				p.visitMatrices(field.Type(), depth+1, visit)
+			}
+		}
+	case interface{ Elem() types.Type }:
+		p.visitMatrices(u.Elem(), depth+1, visit)
+	}
+}
+
+// probe chooses the builder and reader of m.
+func (m *matrixType) probe(s *Session, all []*matrixType) {
+	builders := m.builders
+	if iface, ok := m.named.Underlying().(*types.Interface); ok {
+		for _, other := range all {
+			if types.Implements(types.NewPointer(other.named), iface) {
+				builders = append(builders, other.builders...)
+			}
+		}
+	}
+	for _, test := range roundTrips {
+		for _, b := range builders {
+			for _, r := range m.readers {
+				shape, ok := test.passes(s, b, r)
+				if !ok {
+					continue
+				}
+				if m.reader = r; len(m.builders) > 0 {
+					m.builder, b.Shape = b, shape
+				}
+				return
+			}
+		}
+	}
+	// A type that only comes out of functions can still be read, in the usual way.
+	if r := m.readers[0]; r.conventional && r.slot.broken == "" {
+		m.reader = r
+	}
+}
+
+// A roundTrip is a value to build and read back.
+type roundTrip struct {
+	rank, rows, cols int
+	structure        mrs.Structure
+}
+
+// roundTrips are in order of preference: the fewer constraints, the better.
+var roundTrips = []roundTrip{
+	{2, 2, 3, mrs.General},
+	{1, 5, 1, mrs.General},
+	{2, 3, 3, mrs.General},
+	{2, 3, 3, mrs.Symmetric},
+	{2, 3, 3, mrs.Upper},
+	{2, 3, 3, mrs.Lower},
+	{2, 3, 3, mrs.Diagonal},
+}
+
+func (test roundTrip) passes(s *Session, b *Builder, r *Reader) (Shape, bool) {
+	if b.slot.broken != "" || r.slot.broken != "" || b.Rank != test.rank || r.rank != test.rank {
+		return Shape{}, false
+	}
+	shape := b.Shape
+	shape.Structure, shape.Square = test.structure, test.rows == test.cols
+	rows, cols := cmp.Or(b.Rows, test.rows), cmp.Or(b.Cols, test.cols)
+	// The numbers are distinct and out of order, and a zero shows up a constructor that fills in others.
+	v := mrs.Matrix(b.Kind, rows, cols, func(i, j int) float64 { return float64(((i*cols+j)*7 + 3) % 101) })
+	v.Rank, v.Nums[len(v.Nums)-1] = test.rank, 0
+	v = (&mrs.Param{Structure: test.structure}).Conform(v)
+	binding := worker.Binding{Func: b.slot.index, Readers: []int{r.slot.index}}
+	outcome, _ := s.call(nil, binding, []mrs.Value{v}, false)
+	return shape, len(outcome.Results) == 1 && outcome.Results[0].Rank == v.Rank && outcome.Results[0].Equal(v)
+}
+
+var plainMatrixName = regexp.MustCompile(`(?i)dense|array`)
+
+// bestBuilder returns the builder of the type that holds the most general values.
+func bestBuilder(candidates []*matrixType) *Builder {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(m *matrixType) bool { return m.builder == nil })
+	if len(candidates) == 0 {
+		return nil
+	}
+	return slices.MinFunc(candidates, func(a, b *matrixType) int {
+		x, y, nameX, nameY := a.builder, b.builder, a.named.Obj().Name(), b.named.Obj().Name()
+		return cmp.Or(
+			cmp.Compare(x.Structure, y.Structure),
+			cmp.Compare(x.Rows, y.Rows),
+			rankOf(x.Square)-rankOf(y.Square),
+			cmp.Compare(y.Rank, x.Rank),
+			rankOf(plainMatrixName.MatchString(nameY))-rankOf(plainMatrixName.MatchString(nameX)),
+			cmp.Compare(len(nameX), len(nameY)))
+	}).builder
+}
+
+// methodsOf returns the methods of named or its pointer that the package can call, those that match prefer first.
+func (p *planner) methodsOf(named *types.Named, prefer *regexp.Regexp) []*types.Func {
+	var t types.Type = named
+	if !types.IsInterface(named) {
+		t = types.NewPointer(named)
+	}
+	var methods []*types.Func
+	for selection := range types.NewMethodSet(t).Methods() {
+		if m := selection.Obj().(*types.Func); p.scope.Sees(m) && p.safe(m) {
+			methods = append(methods, m)
+		}
+	}
+	sortByName(methods, prefer)
+	return methods
+}
+
+// sortByName puts first the names that match prefer, then exported ones, then short ones.
+func sortByName[T types.Object](objects []T, prefer *regexp.Regexp) {
+	slices.SortStableFunc(objects, func(a, b T) int {
+		return cmp.Or(
+			rankOf(prefer.MatchString(b.Name()))-rankOf(prefer.MatchString(a.Name())),
+			rankOf(b.Exported())-rankOf(a.Exported()),
+			cmp.Compare(len(a.Name()), len(b.Name())))
+	})
+}

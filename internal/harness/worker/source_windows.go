@@ -1,0 +1,8 @@
+package worker
+
+import "embed"
+
+// Source is the source of this package, for this operating system.
+//
+//go:embed serve.go wire.go limits_windows.go
+var Source embed.FS

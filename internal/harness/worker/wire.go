@@ -1,0 +1,154 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/binary"
+	"io"
+	"math"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A Binding says what to call, by indices into the worker's table.
+type Binding struct {
+	Func     int
+	Builders []int // one for each argument; -1 for none
+	Readers  []int
+}
+
+// A Message is a request or a reply, being written or read.
+// Both ends are this code, so a message that is cut short is a bug and panics.
+type Message struct{ data []byte }
+
+// Send writes m with its length, and empties it.
+func (m *Message) Send(w *bufio.Writer) error {
+	var length [4]byte
+	binary.LittleEndian.PutUint32(length[:], uint32(len(m.data)))
+	_, _ = w.Write(length[:]) // Flush reports the error
+	_, _ = w.Write(m.data)
+	m.data = m.data[:0]
+	return w.Flush()
+}
+
+// Receive reads the next message.
+func Receive(r *bufio.Reader) (Message, error) {
+	var length [4]byte
+	if _, err := io.ReadFull(r, length[:]); err != nil {
+		return Message{}, err
+	}
+	data := make([]byte, binary.LittleEndian.Uint32(length[:]))
+	_, err := io.ReadFull(r, data)
+	return Message{data}, err
+}
+
+// PutInt appends an integer.
+func (m *Message) PutInt(n int) { m.data = binary.AppendVarint(m.data, int64(n)) }
+
+// TakeInt removes an integer from the front.
+func (m *Message) TakeInt() int {
+	n, size := binary.Varint(m.data)
+	m.data = m.data[size:]
+	return int(n)
+}
+
+func (m *Message) putWord(w uint64) { m.data = binary.LittleEndian.AppendUint64(m.data, w) }
+
+func (m *Message) takeWord() uint64 {
+	w := binary.LittleEndian.Uint64(m.data)
+	m.data = m.data[8:]
+	return w
+}
+
+func (m *Message) putText(s string) {
+	m.PutInt(len(s))
+	m.data = append(m.data, s...)
+}
+
+func (m *Message) takeText() string {
+	n := m.TakeInt()
+	s := string(m.data[:n])
+	m.data = m.data[n:]
+	return s
+}
+
+func putList[T any](m *Message, list []T, put func(*Message, T)) {
+	m.PutInt(len(list))
+	for _, x := range list {
+		put(m, x)
+	}
+}
+
+func takeList[T any](m *Message, take func(*Message) T) []T {
+	n := m.TakeInt()
+	if n == 0 {
+		return nil
+	}
+	list := make([]T, n)
+	for i := range list {
+		list[i] = take(m)
+	}
+	return list
+}
+
+func (m *Message) putValue(v mrs.Value) {
+	m.PutInt(int(v.Kind))
+	m.PutInt(v.Rank)
+	m.PutInt(v.Rows)
+	m.PutInt(v.Cols)
+	putList(m, v.Nums, func(m *Message, x float64) { m.putWord(math.Float64bits(x)) })
+	putList(m, v.Exact, (*Message).putWord)
+	m.putText(v.Text)
+	m.PutValues(v.Parts)
+}
+
+func (m *Message) takeValue() mrs.Value {
+	return mrs.Value{
+		Kind:  mrs.Kind(m.TakeInt()),
+		Rank:  m.TakeInt(),
+		Rows:  m.TakeInt(),
+		Cols:  m.TakeInt(),
+		Nums:  takeList(m, func(m *Message) float64 { return math.Float64frombits(m.takeWord()) }),
+		Exact: takeList(m, (*Message).takeWord),
+		Text:  m.takeText(),
+		Parts: m.TakeValues(),
+	}
+}
+
+// PutValues appends a list of values.
+func (m *Message) PutValues(values []mrs.Value) { putList(m, values, (*Message).putValue) }
+
+// TakeValues removes a list of values from the front.
+func (m *Message) TakeValues() []mrs.Value { return takeList(m, (*Message).takeValue) }
+
+// PutBinding appends a binding.
+func (m *Message) PutBinding(b Binding) {
+	m.PutInt(b.Func)
+	putList(m, b.Builders, (*Message).PutInt)
+	putList(m, b.Readers, (*Message).PutInt)
+}
+
+// TakeBinding removes a binding from the front.
+func (m *Message) TakeBinding() Binding {
+	return Binding{m.TakeInt(), takeList(m, (*Message).TakeInt), takeList(m, (*Message).TakeInt)}
+}
+
+// PutOutcome appends an outcome.
+func (m *Message) PutOutcome(o mrs.Outcome) {
+	m.PutValues(o.Results)
+	putList(m, o.Writes, func(m *Message, w mrs.Write) {
+		m.PutInt(w.Arg)
+		m.putValue(w.Value)
+	})
+	m.PutInt(int(o.Failure))
+	m.putText(o.Message)
+}
+
+// TakeOutcome removes an outcome from the front.
+func (m *Message) TakeOutcome() mrs.Outcome {
+	return mrs.Outcome{
+		Results: m.TakeValues(),
+		Writes:  takeList(m, func(m *Message) mrs.Write { return mrs.Write{Arg: m.TakeInt(), Value: m.takeValue()} }),
+		Failure: mrs.Failure(m.TakeInt()),
+		Message: m.takeText(),
+	}
+}

@@ -1,0 +1,52 @@
+package mrs
+
+import (
+	"os"
+	"strconv"
+)
+
+// A Reporter is the part of testing.TB that Assert uses.
+type Reporter interface {
+	Helper()
+	Fatalf(format string, args ...interface{})
+}
+
+// SeedVariable names the environment variable that replaces the seed in Assert.
+const SeedVariable = "METAMORPH_SEED"
+
+// Assert fails the test unless changing all the data has the given forms, one for each output.
+func (s *Subject) Assert(t Reporter, r *Relation, forms ...Form) {
+	t.Helper()
+	s.AssertLaw(t, Law{Relation: r, Forms: forms})
+}
+
+// AssertOn is like Assert, but changes only the named argument.
+func (s *Subject) AssertOn(t Reporter, arg string, r *Relation, forms ...Form) {
+	t.Helper()
+	s.AssertLaw(t, Law{Relation: r, Only: arg, Forms: forms})
+}
+
+// AssertWith is like Assert, for a relation between two functions.
+func (s *Subject) AssertWith(t Reporter, partner *Subject, r *Relation, forms ...Form) {
+	t.Helper()
+	s.AssertLaw(t, Law{Relation: r, Partner: partner, Forms: forms})
+}
+
+// AssertLaw fails the test unless l holds. Too few valid trials is a failure too.
+func (s *Subject) AssertLaw(t Reporter, l Law) {
+	t.Helper()
+	if text := os.Getenv(SeedVariable); text != "" {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			t.Fatalf("%s: %v", SeedVariable, err)
+		}
+		s.Seed = seed
+	}
+	switch v := s.Check(l); v.Status {
+	case Violated:
+		t.Fatalf("%s (seed %d): %v, but:\n%v", s.Name, s.Seed, l, s.Shrink(v, 200))
+	case Undecided:
+		t.Fatalf("%s (seed %d): too few inputs were accepted to show that, %v; for one:\n\t%v",
+			s.Name, s.Seed, l, s.sample(sampleKey{Ordinary, l.Relation.Positive, 0}))
+	}
+}

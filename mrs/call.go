@@ -1,0 +1,115 @@
+package mrs
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// A Func is a Go function, of any signature.
+type Func interface{}
+
+// A Callable calls a function on its own copy of the arguments.
+type Callable func(args []Value) Outcome
+
+// An Outcome is what a call did.
+type Outcome struct {
+	Results []Value // but for a final error
+	Writes  []Write // the arguments that it changed
+	Failure Failure
+	Message string // of the failure
+}
+
+// A Write is the value of an argument after a call changed it.
+type Write struct {
+	Arg   int
+	Value Value
+}
+
+// A Failure is a way in which a call ends without results.
+type Failure uint8
+
+// The failures. Only a supervised process can report those from Hung on.
+const (
+	Succeeded Failure = iota
+	Unmet             // the arguments do not meet a stated precondition
+	Refused           // it returned an error
+	Panicked
+	Hung
+	Crashed
+)
+
+// UnmetPrecondition is what a wrapper panics with to report Unmet.
+const UnmetPrecondition = "precondition not met"
+
+// Reflect returns a Callable that calls fn in this process.
+//
+// Arguments are made by reflection, unless builders has a function at their
+// index, which makes one from a slice or a slice of rows. Readers do the
+// reverse, for any argument or result of the type that they take.
+func Reflect(fn Func, builders, readers []Func) Callable {
+	f := reflect.ValueOf(fn)
+	var read []reflect.Value
+	for _, reader := range readers {
+		read = append(read, reflect.ValueOf(reader))
+	}
+	call := f.Call
+	if f.Type().IsVariadic() {
+		call = f.CallSlice
+	}
+	return func(args []Value) (o Outcome) {
+		defer func() {
+			if p := recover(); p != nil {
+				o = Outcome{Failure: Panicked, Message: fmt.Sprint(p)}
+				if o.Message == UnmetPrecondition {
+					o.Failure = Unmet
+				}
+			}
+		}()
+		r := reading{readers: read, budget: maxReadValues}
+		in := make([]reflect.Value, len(args))
+		before := make([]Value, len(args))
+		for i, arg := range args {
+			var builder Func
+			if i < len(builders) {
+				builder = builders[i]
+			}
+			in[i] = argument(f.Type().In(i), arg, builder)
+			before[i] = r.read(in[i], 0)
+		}
+		o = r.results(call(in))
+		for i := 0; i < len(in) && o.Failure == Succeeded; i++ {
+			if after := r.read(in[i], 0); !after.Equal(before[i]) {
+				o.Writes = append(o.Writes, Write{i, after})
+			}
+		}
+		if r.budget < 0 {
+			return Outcome{Failure: Refused, Message: "the result is too large to compare"}
+		}
+		return o
+	}
+}
+
+func argument(t reflect.Type, v Value, builder Func) reflect.Value {
+	if builder == nil || !v.Kind.IsNumeric() {
+		arg := reflect.New(t).Elem()
+		fill(arg, v)
+		return arg
+	}
+	build := reflect.ValueOf(builder)
+	plain := argument(build.Type().In(0), v, nil)
+	return adjusted(build.Call([]reflect.Value{plain})[0], t)
+}
+
+var errorType = reflect.TypeOf((*error)(nil)).Elem()
+
+func (r *reading) results(out []reflect.Value) Outcome {
+	var o Outcome
+	for _, result := range out {
+		if result.Type() != errorType {
+			o.Results = append(o.Results, r.read(result, 0))
+		} else if err, ok := result.Interface().(error); ok {
+			return Outcome{Failure: Refused, Message: err.Error()}
+		}
+	}
+	return o
+}

@@ -1,0 +1,195 @@
+package mrs
+
+import "slices"
+
+// The eight changes of Table 1 in "Predicting Metamorphic Relation for Matrix
+// Calculation Programs", and the weak permutative relation of that paper.
+var (
+	PermuteElements = &Relation{
+		Name: "permute-elements", Family: "permutative", Total: true, Separable: true,
+		Doc:     "the elements of the data are permuted",
+		Forms:   []Form{Unchanged, Permuted},
+		applies: func(s *Subject, targets []int) bool { return len(targets) > 1 || hasElements(s, targets) },
+		change:  permuteElements,
+	}
+	PermuteRows = &Relation{
+		Name: "permute-rows", Family: "permutative", Total: true, Separable: true,
+		Doc:     "the rows of the data are permuted",
+		Forms:   []Form{Unchanged, Permuted, RowsPermuted, ColumnsPermuted, BothPermuted},
+		applies: hasMatrix,
+		change:  func(t *trial) bool { return t.permuteAxis(true, false, t.shuffle) },
+	}
+	PermuteColumns = &Relation{
+		Name: "permute-columns", Family: "permutative", Total: true, Separable: true,
+		Doc:     "the columns of the data are permuted",
+		Forms:   []Form{Unchanged, Permuted, ColumnsPermuted, RowsPermuted, BothPermuted},
+		applies: hasMatrix,
+		change:  func(t *trial) bool { return t.permuteAxis(false, true, t.shuffle) },
+	}
+	PermutativeSize = &Relation{
+		Name: "permutative-size", Family: "size",
+		Doc:   "the elements of the data are permuted",
+		Forms: []Form{InputSized},
+		change: func(t *trial) bool {
+			return t.follow(t.conformed(t.changed(func(_ *Param, v Value) Value { return permuted(v, t.shuffle(len(v.Nums))) })))
+		},
+		applies: hasElements,
+		outputs: principalOutput,
+	}
+
+	AddScalar = &Relation{
+		Name: "add-scalar", Family: "additive", Positive: true, Separable: true,
+		Doc:    "a positive number is added to the data",
+		Forms:  []Form{NotLower},
+		change: func(t *trial) bool { return t.raise(false, 0, func(x float64) float64 { return x + t.amount }) },
+	}
+	AddMatrix = &Relation{
+		Name: "add-matrix", Family: "additive", Positive: true,
+		Doc:   "other positive data is added to the data",
+		Forms: []Form{NotLower},
+		change: func(t *trial) bool {
+			return t.raise(false, 0, func(x float64) float64 { return x + t.amount*t.choose(0.25, 0.5, 1, 2, 3) })
+		},
+		applies: hasElements,
+	}
+	AddSubset = &Relation{
+		Name: "add-subset", Family: "additive", Positive: true,
+		Doc:     "a positive number is added to some elements of the data",
+		Forms:   []Form{NotLower},
+		change:  func(t *trial) bool { return t.raise(true, 0, func(x float64) float64 { return x + t.amount }) },
+		applies: hasElements,
+	}
+
+	MultiplyScalar = &Relation{
+		Name: "multiply-scalar", Family: "multiplicative", Positive: true, Separable: true,
+		Doc:    "the data is multiplied by k > 1",
+		Forms:  []Form{Higher},
+		change: func(t *trial) bool { return t.raise(false, 1, func(x float64) float64 { return x * t.amount }) },
+	}
+	MultiplySubset = &Relation{
+		Name: "multiply-subset", Family: "multiplicative", Positive: true,
+		Doc:     "some elements of the data are multiplied by k > 1",
+		Forms:   []Form{NotLower},
+		change:  func(t *trial) bool { return t.raise(true, 1, func(x float64) float64 { return x * t.amount }) },
+		applies: hasElements,
+	}
+
+	// Invertive is one of the six relations of Kanewala, Bieman and Ben-Hur (2016).
+	Invertive = &Relation{
+		Name: "invertive", Family: "monotone", Positive: true,
+		Doc:   "the data, all of it 1 or more, is replaced by its reciprocals",
+		Forms: []Form{NotHigher},
+		change: func(t *trial) bool {
+			return t.restart(t.conformed(t.mapped(func(x float64) float64 { return x + 1 }))) &&
+				t.follow(t.conformed(t.mapped(func(x float64) float64 { return 1 / x })))
+		},
+		applies: func(s *Subject, targets []int) bool { return s.Params[targets[0]].Kind.IsFloat() },
+	}
+)
+
+// raise applies f to the targets, or to a random subset of their elements.
+func (t *trial) raise(subset bool, neutral float64, f func(x float64) float64) bool {
+	return t.followWithin(neutral+t.choose(0.5, 1, 2, 3, 7), neutral, func() []Value {
+		return t.conformed(t.mapped(func(x float64) float64 {
+			if subset && t.random.Intn(2) == 0 {
+				return x
+			}
+			return f(x)
+		}))
+	})
+}
+
+func permuted(v Value, perm []int) Value {
+	return v.Map(func(i int, _ float64) float64 { return v.Nums[perm[i]] })
+}
+
+func permuteElements(t *trial) bool {
+	if hasElements(t.subject, t.targets) {
+		return t.rearrange(t.shuffle)
+	}
+	args := t.args()
+	for i, from := range t.shuffle(len(t.targets)) {
+		to := t.targets[i]
+		args[to] = rounded(Scalar(args[to].Kind, t.runs[0].Args[t.targets[from]].Nums[0]))
+	}
+	return t.follow(args)
+}
+
+// rearrange reorders the elements of the targets. Arguments of one shape are
+// reordered alike, so that pairs stay pairs and weights stay with their samples.
+func (t *trial) rearrange(order func(n int) []int) bool {
+	perms := map[[2]Dim][]int{}
+	args := t.changed(func(p *Param, v Value) Value {
+		shape := [2]Dim{p.Rows, p.Cols}
+		if perms[shape] == nil {
+			perms[shape] = order(len(v.Nums))
+		}
+		if t.elements == nil {
+			t.elements = perms[shape]
+		}
+		return permuted(v, perms[shape])
+	})
+	for i, v := range args {
+		if p := &t.subject.Params[i]; t.accompanies(i) && perms[[2]Dim{p.Rows, p.Cols}] != nil {
+			args[i] = permuted(v, perms[[2]Dim{p.Rows, p.Cols}])
+		}
+	}
+	return t.follow(args)
+}
+
+// accompanies reports whether the i'th argument has an entry for each sample and is not data.
+func (t *trial) accompanies(i int) bool {
+	p := &t.subject.Params[i]
+	return (p.Role == Weights || p.Role == Option) && p.Rank() > 0 && p.Structure != Permutation &&
+		t.runs[0].Args[i].Kind.IsNumeric()
+}
+
+// permuteAxis permutes the rows or columns of the first matrix, or both alike,
+// and with them every other axis that stands for the same thing.
+func (t *trial) permuteAxis(rows, cols bool, order func(n int) []int) bool {
+	lead := t.subject.firstOfRank(t.targets, 2)
+	sizes, _ := t.subject.sizesOf(t.runs[0].Args)
+	dim, square := lead.Cols, lead.Rows == lead.Cols
+	if rows {
+		dim = lead.Rows
+	}
+	t.axis = order(sizes.Of(dim))
+	args := t.args()
+	for i, v := range args {
+		p := &t.subject.Params[i]
+		if !slices.Contains(t.targets, i) && !t.accompanies(i) {
+			continue
+		}
+		// Beside a square matrix, a vector of data is taken to multiply its columns.
+		byRows := p.Rows == dim && (rows || !square)
+		if square && p.Rank() == 1 && p.Role == Data {
+			byRows = p.Rows == dim && cols
+		}
+		byCols := p.Cols == dim && (cols || !square)
+		move := func(v Value) Value {
+			if byRows {
+				v = v.pickRows(t.axis)
+			}
+			if byCols {
+				v = v.pickCols(t.axis)
+			}
+			return v
+		}
+		if args[i] = move(v); p == lead {
+			for _, x := range move(v.Map(func(i int, _ float64) float64 { return float64(i) })).Nums {
+				t.elements = append(t.elements, int(x))
+			}
+		}
+	}
+	return t.follow(args)
+}
+
+// principalOutput returns the first result, or else the first destination.
+func principalOutput(r *Run) []Value {
+	if destinations := r.Subject.With(Destination); r.results == 0 && len(destinations) > 0 {
+		return []Value{r.After(destinations[0])}
+	} else if r.results == 0 {
+		return []Value{{Kind: Nil}}
+	}
+	return r.Outputs[:1]
+}

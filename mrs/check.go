@@ -1,0 +1,302 @@
+package mrs
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Status is the result of checking a relation.
+type Status string
+
+// The statuses.
+const (
+	Holds     Status = "holds"     // enough valid trials agreed
+	Violated  Status = "violated"  // one disagreed, and did so again on replay
+	Undecided Status = "undecided" // neither
+)
+
+// A Verdict is what Check found.
+type Verdict struct {
+	Status Status
+	Law    Law  // with the forms that held, or that held until the violation
+	Idle   bool // it holds only because the output never varied
+
+	Counterexample *Counterexample // of a violated law
+}
+
+// A Counterexample is a trial that violates a law.
+type Counterexample struct {
+	Class  Class  // Ordinary, unless all ordinary inputs agreed
+	Runs   []*Run // the last one gives the wrong output
+	Amount float64
+	Output int   // which output that is
+	Want   Value // nil if no value would do
+
+	rivals []Form // the forms that it refutes
+	seed   uint64
+}
+
+// Expectation says what the last call should have given.
+func (c *Counterexample) Expectation(f Form) string {
+	if c.Want.Kind == Nil || f.order == shapedLike {
+		return ""
+	}
+	relative := map[order]string{notBelow: "at least ", notAbove: "at most ", above: "more than "}
+	return "want " + relative[f.order] + c.Want.String()
+}
+
+// Form returns the form that the verdict's counterexample refutes.
+func (c *Counterexample) Form() Form { return c.rivals[0] }
+
+func (c *Counterexample) String() string {
+	var b strings.Builder
+	for _, r := range c.Runs {
+		fmt.Fprintf(&b, "\t%v\n", r)
+	}
+	return strings.TrimRight(b.String()+"\t"+c.Expectation(c.Form()), "\t\n")
+}
+
+// The number of trials in one round of a check.
+const (
+	ordinaryTrials = 20
+	awkwardTrials  = 5 // of each class
+	enoughTrials   = 8 // that must agree for a law to hold
+)
+
+// Check tries l on ordinary inputs and then on awkward ones.
+func (s *Subject) Check(l Law) Verdict { return s.CheckRounds(l, 1) }
+
+// CheckRounds is like Check, with that many times the trials.
+// The trials of one round are among those of two, and so on.
+func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
+	if !s.Applies(l) {
+		return Verdict{Status: Undecided, Law: l}
+	}
+	c := checker{subject: s, law: l}
+	found := c.try(Ordinary, 0, rounds*ordinaryTrials)
+	if found == nil && c.agreed < enoughTrials { // the change is seldom possible
+		found = c.try(Ordinary, rounds*ordinaryTrials, (rounds+2)*ordinaryTrials)
+	}
+	if found != nil {
+		return c.violated(found)
+	}
+	if c.agreed < enoughTrials {
+		return Verdict{Status: Undecided, Law: l}
+	}
+	for _, class := range awkwardClasses {
+		if found == nil && c.suits(class) {
+			found = c.try(class, 0, rounds*awkwardTrials)
+		}
+	}
+	if found == nil && len(s.Lengths) > 0 {
+		found = c.try(Long, 0, len(s.Lengths)*len(s.Variables())*(1+rounds/4))
+	}
+	if found == nil {
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied}
+	}
+	// Make sure that it was the awkwardness, and not chance.
+	if plain := c.try(Ordinary, rounds*ordinaryTrials, (rounds+4)*ordinaryTrials); plain != nil {
+		found = plain
+	}
+	return c.violated(found)
+}
+
+// A checker narrows down, trial by trial, the forms that each output may have.
+type checker struct {
+	subject *Subject
+	law     Law
+	forms   [][]Form // for each output
+	agreed  int
+	seen    []Value // the outputs of the first trial
+	varied  bool
+}
+
+// suits reports whether a class has anything to say about the law.
+func (c *checker) suits(class Class) bool {
+	switch class {
+	case EqualArguments:
+		return len(c.subject.With(Data)) > 1
+	case Landmarks:
+		return len(c.subject.Landmarks) > 0 && !c.law.Relation.Positive
+	case Short, Empty:
+		return len(c.subject.Variables()) > 0
+	case Zeros, Negatives, Offset:
+		return !c.law.Relation.Positive
+	}
+	return true
+}
+
+// try runs the trials of a class that are numbered from lo up to hi.
+func (c *checker) try(class Class, lo, hi int) *Counterexample {
+	for n := lo; n < hi; n++ {
+		source := c.subject.sample(sampleKey{class, c.law.Relation.Positive, n})
+		t := c.subject.newTrial(c.law, source, class, uint64(n))
+		if t == nil {
+			continue
+		}
+		if found := c.weigh(t); found != nil {
+			found.seed = uint64(n)
+			if again := c.subject.refute(c.law, found, source.Args, class, found.seed); again != nil || c.law.Relation.Family == "purity" {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// weigh drops the forms that t refutes. If an output is left with none, it
+// returns a counterexample and drops nothing.
+func (c *checker) weigh(t *trial) *Counterexample {
+	switch t.validity() {
+	case silent:
+		return nil
+	case disagrees:
+		return t.counterexample(0, c.candidates(0), Value{Kind: Nil})
+	}
+	outputs := t.outputsOf(t.last())
+	kept := make([][]Form, len(outputs))
+	overall := silent
+	for out := range outputs {
+		for _, f := range c.candidates(out) {
+			verdict := silent
+			if f.fit == nil {
+				verdict, _ = t.judge(f, out)
+			} else if constant, ok := f.fit(t, out); ok {
+				f = f.By(constant)
+				verdict, _ = t.judge(f, out)
+			}
+			if verdict != disagrees {
+				kept[out] = append(kept[out], f)
+			}
+			if verdict == agrees {
+				overall = agrees
+			}
+		}
+		if !slices.ContainsFunc(kept[out], func(f Form) bool { return f.fit == nil }) {
+			return t.explain(out, c.rivals(t, out))
+		}
+	}
+	if len(kept) < len(c.forms) {
+		kept = append(kept, c.forms[len(kept):]...)
+	}
+	c.forms = kept
+	if c.seen == nil {
+		c.seen = t.runs[0].Outputs
+	}
+	c.varied = c.varied || !Same(c.seen, t.runs[0].Outputs) || !Same(c.seen, t.last().Outputs)
+	if overall == agrees {
+		c.agreed++
+	}
+	return nil
+}
+
+// candidates returns the forms that an output may still have.
+func (c *checker) candidates(out int) []Form {
+	switch {
+	case out < len(c.forms):
+		return c.forms[out]
+	case out < len(c.law.Forms):
+		return c.law.Forms[out : out+1]
+	case len(c.law.Forms) > 0:
+		return c.law.Forms[len(c.law.Forms)-1:]
+	}
+	return c.law.Relation.Forms
+}
+
+// rivals returns the forms that a counterexample should be shown against.
+// A constant that fitted one or two trials is an accident, and no use to a reader.
+func (c *checker) rivals(t *trial, out int) []Form {
+	rivals := slices.DeleteFunc(slices.Clone(c.candidates(out)), func(f Form) bool { return f.fit != nil })
+	if c.agreed < 3 && len(c.law.Forms) == 0 {
+		plainest := c.law.Relation.Forms[0]
+		if verdict, _ := t.judge(plainest, out); verdict == disagrees {
+			rivals = append([]Form{plainest}, rivals...)
+		}
+	}
+	if len(rivals) == 0 {
+		return []Form{c.candidates(out)[0].By(1)}
+	}
+	return rivals
+}
+
+func (c *checker) fittedLaw() Law {
+	l := c.law
+	if c.agreed >= 3 {
+		l.Forms = nil
+		for _, forms := range c.forms {
+			l.Forms = append(l.Forms, forms[slices.IndexFunc(forms, func(f Form) bool { return f.fit == nil })])
+		}
+	}
+	return l
+}
+
+func (c *checker) violated(found *Counterexample) Verdict {
+	return Verdict{Status: Violated, Law: c.fittedLaw(), Counterexample: found}
+}
+
+// validity says whether the forms can judge t. It disagrees if a total
+// relation turned an accepted input into a rejected one, or the reverse.
+func (t *trial) validity() agreement {
+	failed, finite := 0, 0
+	for _, r := range t.runs {
+		switch {
+		case r.Outcome.Failure >= Hung:
+			return silent
+		case r.Failed():
+			failed++
+		case r.Finite():
+			finite++
+		}
+	}
+	total := t.law.Relation.Total
+	switch {
+	case failed > 0 && finite > 0 && total:
+		if t.measureNoise(); slices.ContainsFunc(t.noise, func(x float64) bool { return math.IsInf(x, 0) }) {
+			return silent
+		}
+		return disagrees
+	case failed > 0, finite < len(t.runs) && !total && t.law.Relation.Family != "purity":
+		return silent
+	case len(t.outputsOf(t.runs[0])) != len(t.outputsOf(t.last())) && t.law.Relation.Name != "inverse":
+		return disagrees
+	}
+	return agrees
+}
+
+func (t *trial) explain(out int, rivals []Form) *Counterexample {
+	_, want := t.judge(rivals[0], out)
+	return t.counterexample(out, rivals, want)
+}
+
+func (t *trial) counterexample(out int, rivals []Form, want Value) *Counterexample {
+	return &Counterexample{Class: t.class, Runs: t.runs, Amount: t.amount, Output: out, Want: want, rivals: rivals}
+}
+
+// refute makes a new trial from args, and returns it if it refutes what c does.
+func (s *Subject) refute(l Law, c *Counterexample, args []Value, class Class, seed uint64) *Counterexample {
+	t := s.newTrial(l, s.Run(args), class, seed)
+	if t == nil {
+		return nil
+	}
+	var found *Counterexample
+	switch validity := t.validity(); {
+	case validity == disagrees && (c.rejected() || !t.runs[0].Failed() && !t.last().Failed()):
+		found = t.counterexample(c.Output, c.rivals, Value{Kind: Nil})
+	case validity == agrees && c.Output < len(t.outputsOf(t.last())):
+		for _, f := range c.rivals {
+			if verdict, _ := t.judge(f, c.Output); verdict != disagrees {
+				return nil
+			}
+		}
+		found = t.explain(c.Output, c.rivals)
+	default:
+		return nil
+	}
+	found.Class, found.seed = c.Class, seed
+	return found
+}
+
+// rejected reports whether one of the calls failed.
+func (c *Counterexample) rejected() bool { return slices.ContainsFunc(c.Runs, (*Run).Failed) }

@@ -1,0 +1,240 @@
+package mrs
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Subject is a function under test. It is not safe for concurrent use, and
+// it remembers its calls, so its fields must not change after the first check.
+type Subject struct {
+	Name    string
+	Func    Func     // called by reflection, unless Call is set
+	Call    Callable // for a function in another process
+	Params  []Param
+	Readers []Func // see Reflect
+
+	Shortest  int       // the least ordinary length, if it is above 3
+	Lengths   []int     // long inputs are of these lengths
+	Landmarks []float64 // numbers at which the code changes course
+	Seed      uint64
+
+	samples map[sampleKey]*Run
+}
+
+// A Run is one call of a function.
+type Run struct {
+	Subject *Subject
+	Args    []Value
+	Outcome Outcome
+	Outputs []Value // the results, field by field, and then the written arguments
+	results int     // how many of the outputs are results
+}
+
+// Run calls the function.
+func (s *Subject) Run(args []Value) *Run {
+	if s.Call == nil {
+		builders := make([]Func, len(s.Params))
+		for i, p := range s.Params {
+			builders[i] = p.Build
+		}
+		s.Call = Reflect(s.Func, builders, s.Readers)
+	}
+	r := &Run{Subject: s, Args: args, Outcome: s.Call(args)}
+	if r.Failed() {
+		return r
+	}
+	r.Outputs = flattened(nil, r.Outcome.Results)
+	r.results = len(r.Outputs)
+	for i := range s.Params {
+		if s.Params[i].Written {
+			r.Outputs = flattened(r.Outputs, []Value{r.After(i)})
+		}
+	}
+	return r
+}
+
+func flattened(flat, values []Value) []Value {
+	for _, v := range values {
+		if v.Kind == Group {
+			flat = flattened(flat, v.Parts)
+		} else {
+			flat = append(flat, v)
+		}
+	}
+	return flat
+}
+
+// After returns the i'th argument as the call left it.
+func (r *Run) After(i int) Value {
+	arg := r.Args[i]
+	for _, w := range r.Outcome.Writes {
+		if v := w.Value; w.Arg == i {
+			if arg.Rank == 2 && v.Rank == 1 && len(v.Nums) == len(arg.Nums) { // stored flat
+				v.Rank, v.Rows, v.Cols = 2, arg.Rows, arg.Cols
+			}
+			return v
+		}
+	}
+	return arg
+}
+
+// Failed reports whether the call ended without results.
+func (r *Run) Failed() bool { return r.Outcome.Failure != Succeeded }
+
+// Finite reports whether the call succeeded with no NaN or infinity in its outputs.
+func (r *Run) Finite() bool {
+	for _, v := range r.Outputs {
+		if slices.ContainsFunc(v.Nums, func(x float64) bool { return math.IsNaN(x - x) }) {
+			return false
+		}
+	}
+	return !r.Failed()
+}
+
+// Answer describes how the call ended.
+func (r *Run) Answer() string {
+	switch r.Outcome.Failure {
+	case Succeeded:
+	case Refused:
+		return "error: " + r.Outcome.Message
+	case Panicked:
+		return "panic: " + r.Outcome.Message
+	default:
+		return r.Outcome.Message
+	}
+	var words []string
+	if len(r.Outcome.Results) > 0 {
+		words = append(words, joinValues(r.Outcome.Results))
+	}
+	for _, w := range r.Outcome.Writes {
+		words = append(words, fmt.Sprintf("%s is now %v", r.Subject.Params[w.Arg].Name, r.After(w.Arg)))
+	}
+	if words == nil {
+		return "nothing changed"
+	}
+	return strings.Join(words, "; ")
+}
+
+func (r *Run) String() string {
+	return fmt.Sprintf("%s(%s) → %s", r.Subject.Name, joinValues(r.Args), r.Answer())
+}
+
+// With returns the indices of the parameters that have the given role.
+func (s *Subject) With(role Role) []int {
+	var found []int
+	for i := range s.Params {
+		if s.Params[i].Role == role {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// Sizes gives each variable a length.
+type Sizes map[Dim]int
+
+// Of returns the length that d stands for.
+func (z Sizes) Of(d Dim) int {
+	if n := z[d.Variable()] + int(d-d.Variable()); n > 0 {
+		return n
+	}
+	return 0
+}
+
+// Variables returns the variables that the parameters name, in order of first use.
+func (s *Subject) Variables() []Dim {
+	var vars []Dim
+	for _, p := range s.Params {
+		for _, d := range []Dim{p.Rows, p.Cols} {
+			if v := d.Variable(); v != 0 && !slices.Contains(vars, v) {
+				vars = append(vars, v)
+			}
+		}
+	}
+	return vars
+}
+
+// sizesOf reads the variables off args, and reports whether the inputs agree on them.
+func (s *Subject) sizesOf(args []Value) (Sizes, bool) {
+	sizes, agree := Sizes{}, true
+	note := func(d Dim, n int, binding bool) {
+		v := d.Variable()
+		if _, known := sizes[v]; !known && v != 0 {
+			sizes[v] = n - int(d-v)
+		}
+		agree = agree && (!binding || d == 0 || sizes.Of(d) == n)
+	}
+	for _, derived := range []bool{false, true} {
+		for i, v := range args {
+			switch p := &s.Params[i]; {
+			case derived != (p.Role >= Size) || !v.Kind.IsNumeric():
+			case p.Role == Size:
+				note(p.Rows, int(v.Nums[0]), false)
+			case p.Rank() > 0:
+				note(p.Rows, v.Rows, !derived)
+				note(p.Cols, v.Cols, !derived)
+			}
+		}
+	}
+	return sizes, agree
+}
+
+// completed returns args with sizes and destinations that fit the rest,
+// and reports whether the function is meant to accept them.
+func (s *Subject) completed(args []Value) ([]Value, bool) {
+	sizes, ok := s.sizesOf(args)
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && ok; i++ {
+		switch p := &s.Params[i]; {
+		case p.Choices != nil:
+		case p.Role == Index:
+			ok = args[i].Nums[0]-p.Range.Lo < float64(sizes.Of(p.Rows))
+		case p.Role >= Size:
+			args[i] = p.derived(sizes)
+		default:
+			ok = p.admits(args[i])
+		}
+	}
+	return args, ok
+}
+
+// derived returns a size, or a destination of zeros.
+func (p *Param) derived(sizes Sizes) Value {
+	if p.Role == Size {
+		return Scalar(p.Kind, float64(sizes.Of(p.Rows)))
+	}
+	return p.shaped(sizes, func(int, int) float64 { return 0 })
+}
+
+func (p *Param) shaped(sizes Sizes, at func(i, j int) float64) Value {
+	rows, cols := 1, 1
+	if p.Rank() > 0 {
+		rows = sizes.Of(p.Rows)
+	}
+	if p.Rank() > 1 {
+		cols = sizes.Of(p.Cols)
+	}
+	return Value{Kind: p.Kind, Rank: p.Rank()}.resized(rows, cols, at)
+}
+
+// picked returns args with every axis of length d cut down to the given indices, in their order.
+func (s *Subject) picked(args []Value, d Dim, indices []int) []Value {
+	args = slices.Clone(args)
+	for i, v := range args {
+		p := &s.Params[i]
+		if p.Rank() == 0 || !v.Kind.IsNumeric() {
+			continue
+		}
+		if p.Rows == d {
+			v = v.pickRows(indices)
+		}
+		if p.Cols == d {
+			v = v.pickCols(indices)
+		}
+		args[i] = v
+	}
+	return args
+}
