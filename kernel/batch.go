@@ -15,27 +15,39 @@ type batch struct {
 
 // A level holds the states of a batch for one number of steps, n.
 // Nodes share a state if they have the same label, and their successors have the
-// same states for n-1 steps. States are numbered in the order of their classes.
+// same states for n-1 steps, which are its children.
 type level struct {
-	labels   []label
-	children lists[int32]  // by state: states of the level before
-	members  lists[member] // by state
+	labels  []label       // by state, in the order of their buckets
+	members lists[member] // by state
+	sole    []member      // by state: its member, if it has only one; otherwise no nodes
+	links   []link        // in the order of their states
 
-	// By state of the level before: the states here that lead to it,
-	// and a Bloom filter of their classes.
-	parents       lists[parent]
-	parentClasses []uint64
+	// The links again, grouped by child and then by the bucket of the state.
+	parents lists[int32]
+	groups  []groups // by child
 }
 
 // A member says how many nodes of one graph have a state.
 type member struct{ graph, nodes int32 }
 
-type parent struct {
-	label
-	state int32
+// A link leads from a state to a child.
+type link struct{ state, child int32 }
+
+// groups locates the parents of one child.
+type groups struct {
+	buckets uint64 // a bit for each bucket that has any
+	first   int32
 }
 
-func classBit(class int32) uint64 { return 1 << (uint32(class) % 64) }
+// index returns the number of the group for a bucket.
+func (g groups) index(bucket uint32) int32 {
+	return g.first + int32(bits.OnesCount64(g.buckets&(1<<(bucket%buckets)-1)))
+}
+
+// Classes fall into as many buckets as a word has bits.
+const buckets = 64
+
+func (a label) bucket() uint32 { return uint32(a.class) % buckets }
 
 // lists is a list of lists, in two allocations.
 type lists[T any] struct {
@@ -44,9 +56,6 @@ type lists[T any] struct {
 }
 
 func (l *lists[T]) at(i int32) []T { return l.items[l.start[i]:l.start[i+1]] }
-
-// end closes a list, which has the items appended since the last.
-func (l *lists[T]) end() { l.start = append(l.start, int32(len(l.items))) }
 
 // makeLists returns n empty lists, with room for sizes[i] items in each. The caller
 // puts every item before reading any. It takes over sizes, which has n+2 elements
@@ -102,14 +111,17 @@ func (b *batch) halves() []*batch {
 func (b *batch) level(steps int) *level { return b.levels[min(steps, len(b.levels)-1)] }
 
 // merge builds the levels. The longer the walks, the fewer nodes are alike.
-// Once merging no longer halves their number, each node is its own state,
+// Once merging no longer saves a third of them, each node is its own state,
 // and one level serves from there on.
 func (b *batch) merge() {
 	m := newMerger(b.graphs)
 	b.levels = []*level{m.next(0, true)}
 	for unmerged := 0; len(b.levels) <= b.length && unmerged < 2; {
 		before := len(b.levels[len(b.levels)-1].labels)
-		if 2*before > len(m.nodes) {
+		if before == 0 {
+			break // no walk is this long
+		}
+		if 3*before > 2*len(m.nodes) {
 			unmerged++
 		}
 		b.levels = append(b.levels, m.next(before, unmerged == 0))
@@ -118,11 +130,18 @@ func (b *batch) merge() {
 
 // A merger builds one level after another.
 type merger struct {
-	nodes       []node       // of all graphs, by class and then by graph
+	nodes       []node       // of all graphs, by bucket and then by graph
 	successors  lists[int32] // by node
 	state, last []int32      // by node: its state in the new level, and in the one before
-	table       []int32      // a hash table of the new states, each plus one
+
+	table     []int32 // a hash table of the new states, each plus one
+	labels    []label // of the new states
+	links     []link
+	firstLink []int32 // by state
 }
+
+// dead is the state of a node that begins no walk of the length at hand.
+const dead = -1
 
 type node struct {
 	label
@@ -130,26 +149,20 @@ type node struct {
 }
 
 func newMerger(graphs []graph) *merger {
-	var classes int32
+	sizes := make([]int32, buckets+2)
 	for _, g := range graphs {
 		for _, l := range g.labels {
-			classes = max(classes, l.class+1)
+			sizes[l.bucket()+2]++
 		}
 	}
-	sizes := make([]int32, classes+2)
-	for _, g := range graphs {
-		for _, l := range g.labels {
-			sizes[l.class+2]++
-		}
-	}
-	byClass := makeLists[node](sizes)
-	n := len(byClass.items)
+	sorted := makeLists[node](sizes)
+	n := len(sorted.items)
 	place, degrees := make([]int32, 0, n), make([]int32, n+2)
 	for i, g := range graphs {
 		first := len(place)
 		for _, l := range g.labels {
-			place = append(place, byClass.start[l.class+1])
-			byClass.put(l.class, node{l, int32(i)})
+			place = append(place, sorted.start[l.bucket()+1])
+			sorted.put(int32(l.bucket()), node{l, int32(i)})
 		}
 		for _, e := range g.edges {
 			degrees[place[first+int(e.from)]+2]++
@@ -162,7 +175,11 @@ func newMerger(graphs []graph) *merger {
 		}
 		place = place[len(g.labels):]
 	}
-	return &merger{byClass.items, successors, make([]int32, n), make([]int32, n), make([]int32, 2<<bits.Len(uint(n)))}
+	return &merger{
+		nodes: sorted.items, successors: successors, state: make([]int32, n), last: make([]int32, n),
+		table: make([]int32, 2<<bits.Len(uint(n))), labels: make([]label, n),
+		links: make([]link, len(successors.items)), firstLink: make([]int32, n+1),
+	}
 }
 
 // next returns the level after one that has the given number of states,
@@ -170,88 +187,120 @@ func newMerger(graphs []graph) *merger {
 func (m *merger) next(before int, merge bool) *level {
 	m.state, m.last = m.last, m.state
 	clear(m.table)
-	room := len(m.nodes)
-	if merge {
-		room = min(room, 3*before+32)
-	}
-	l := &level{
-		labels:   make([]label, 0, room),
-		children: lists[int32]{make([]int32, 1, room+1), make([]int32, 0, room+room/2)},
-	}
+	var states int32
 	for u, n := range m.nodes {
-		start := len(l.children.items)
+		// Write the node down as a new state, and keep that unless it has a twin.
+		end := m.firstLink[states]
 		if before > 0 {
 			for _, v := range m.successors.at(int32(u)) {
-				l.children.items = append(l.children.items, m.last[v])
+				m.links[end] = link{states, m.last[v]}
+				end += one(m.last[v] != dead)
 			}
-		}
-		if merge {
-			slot := m.find(l, n.label, l.children.items[start:])
-			if *slot != 0 {
-				m.state[u], l.children.items = *slot-1, l.children.items[:start]
+			if merge && end == m.firstLink[states] {
+				m.state[u] = dead
 				continue
 			}
-			*slot = int32(len(l.labels)) + 1
 		}
-		m.state[u] = int32(len(l.labels))
-		l.labels = append(l.labels, n.label)
-		l.children.end()
+		m.labels[states], m.firstLink[states+1], m.state[u] = n.label, end, states
+		if merge {
+			m.state[u] = m.intern(states)
+		}
+		if m.state[u] == states {
+			states++
+		}
 	}
+	l := &level{labels: slices.Clone(m.labels[:states]), links: slices.Clone(m.links[:m.firstLink[states]])}
 	if before > 0 {
 		l.findParents(before)
-		l.findMembers(m.nodes, m.state)
+		l.findMembers(m.nodes, m.state, m.last)
 	}
 	return l
 }
 
-// find returns the slot of the table where a state is, or belongs.
-func (m *merger) find(l *level, lab label, children []int32) *int32 {
-	if len(children) > 1 {
-		slices.Sort(children)
+// intern returns the first state that is like s.
+func (m *merger) intern(s int32) int32 {
+	lab, links := m.labels[s], m.links[m.firstLink[s]:m.firstLink[s+1]]
+	if len(links) > 1 {
+		slices.SortFunc(links, func(a, b link) int { return int(a.child - b.child) })
 	}
 	const golden = 0x9e3779b97f4a7c15
 	hash := uint64(lab.op+1) * golden
-	for _, c := range children {
-		hash = (bits.RotateLeft64(hash, 26) ^ uint64(c)) * golden
+	for _, l := range links {
+		hash = (bits.RotateLeft64(hash, 26) ^ uint64(l.child)) * golden
 	}
+	sameChild := func(a, b link) bool { return a.child == b.child }
 	for i := hash >> 32; ; i++ {
 		slot := &m.table[i&uint64(len(m.table)-1)]
-		if s := *slot - 1; s < 0 || l.labels[s] == lab && slices.Equal(l.children.at(s), children) {
-			return slot
+		if *slot == 0 {
+			*slot = s + 1
+			return s
+		}
+		if t := *slot - 1; m.labels[t] == lab && slices.EqualFunc(m.links[m.firstLink[t]:m.firstLink[t+1]], links, sameChild) {
+			return t
 		}
 	}
 }
 
-func (l *level) findParents(before int) {
-	sizes := make([]int32, before+2)
-	for _, c := range l.children.items {
-		sizes[c+2]++
+func (l *level) findParents(children int) {
+	l.groups = make([]groups, children)
+	for _, k := range l.links {
+		l.groups[k.child].buckets |= 1 << l.labels[k.state].bucket()
 	}
-	l.parents, l.parentClasses = makeLists[parent](sizes), make([]uint64, before)
-	for s, lab := range l.labels {
-		for _, c := range l.children.at(int32(s)) {
-			l.parents.put(c, parent{lab, int32(s)})
-			l.parentClasses[c] |= classBit(lab.class)
-		}
+	var n int32
+	for c := range l.groups {
+		l.groups[c].first = n
+		n += int32(bits.OnesCount64(l.groups[c].buckets))
+	}
+	sizes := make([]int32, n+2)
+	for _, k := range l.links {
+		sizes[l.groups[k.child].index(l.labels[k.state].bucket())+2]++
+	}
+	l.parents = makeLists[int32](sizes)
+	for _, k := range l.links {
+		l.parents.put(l.groups[k.child].index(l.labels[k.state].bucket()), k.state)
 	}
 }
 
 // findMembers relies on the nodes of a state coming in the order of their graphs.
-func (l *level) findMembers(nodes []node, state []int32) {
-	sizes, latest := make([]int32, len(l.labels)+2), make([]int32, len(l.labels))
+// It overwrites latest, which has room for every state.
+func (l *level) findMembers(nodes []node, state, latest []int32) {
+	// advance notes the graph of node u, and returns 1 if that is new to its state.
+	advance := func(u int) int32 {
+		isNew := latest[state[u]] != nodes[u].graph+1
+		latest[state[u]] = nodes[u].graph + 1
+		return one(isNew)
+	}
+	sizes := make([]int32, len(l.labels)+2)
+	clear(latest)
 	for u, s := range state {
-		if g := nodes[u].graph + 1; latest[s] != g {
-			latest[s] = g
-			sizes[s+2]++
+		if s != dead {
+			sizes[s+2] += advance(u)
 		}
 	}
 	l.members = makeLists[member](sizes)
 	clear(latest)
 	for u, s := range state {
-		if g := nodes[u].graph; latest[s] != g+1 {
-			latest[s] = g + 1
-			l.members.put(s, member{graph: g})
+		if s == dead {
+			continue
 		}
-		l.members.items[l.members.start[s+1]-1].nodes++
+		l.members.start[s+1] += advance(u)
+		m := &l.members.items[l.members.start[s+1]-1]
+		m.graph = nodes[u].graph
+		m.nodes++
 	}
+	l.sole = make([]member, len(l.labels))
+	for s := range l.sole {
+		from, to := l.members.start[s], l.members.start[s+1]
+		l.sole[s] = l.members.items[from]
+		l.sole[s].nodes *= one(to == from+1)
+	}
+}
+
+// one counts without a branch. In these loops, branches that the processor
+// cannot foresee cost more than the arithmetic.
+func one(condition bool) int32 {
+	if condition {
+		return 1
+	}
+	return 0
 }

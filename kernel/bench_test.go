@@ -8,6 +8,7 @@ import (
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/testenv"
 	"github.com/metamorph-go/metamorph/kernel"
+	"github.com/metamorph-go/metamorph/predict"
 )
 
 // plain is the baseline: on one thread, for each pair of graphs, it merges their
@@ -109,4 +110,9 @@ func BenchmarkRandom(b *testing.B) { benchmarkGram(b, programs(1500, 100, 300, o
 
 func BenchmarkJava(b *testing.B) {
 	benchmarkGram(b, must(cfg.ReadDir(testenv.Shared(b, "data/java-100/graphs"))))
+}
+
+func BenchmarkGonum(b *testing.B) {
+	packages := []string{"gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat", "gonum.org/v1/gonum/floats", "gonum.org/v1/gonum/blas/gonum"}
+	benchmarkGram(b, must(predict.Query{Patterns: packages}.Graphs(b.Context())))
 }

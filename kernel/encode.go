@@ -11,12 +11,12 @@ import (
 // one class: a family, or an operation that has none.
 type label struct{ op, class int32 }
 
+// nodeScores are those of two operations of a family, and of the same operation.
+var nodeScores = [2]float64{0.5, 1}
+
 // score returns the score of two labels of one class.
 func (a label) score(b label) float64 {
-	if a.op == b.op {
-		return 1
-	}
-	return 0.5
+	return nodeScores[one(a.op == b.op)]
 }
 
 // A graph is what the kernel needs of a cfg.Graph.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -37,22 +38,36 @@ var smallGraph = rapid.Custom(func(t *rapid.T) *cfg.Graph {
 
 // programs returns n chains of random operations, with jumps from the given share of nodes.
 func programs(n, minNodes, maxNodes int, ops []cfg.Node, jumps float64) []*cfg.Graph {
-	rng := rand.New(rand.NewPCG(1, 1))
-	graphs := make([]*cfg.Graph, n)
-	for i := range graphs {
-		g, size := &cfg.Graph{Name: fmt.Sprint("g", i)}, minNodes+rng.IntN(maxNodes-minNodes+1)
-		for u := range size {
-			g.Nodes = append(g.Nodes, ops[rng.IntN(len(ops))])
-			if u > 0 {
-				g.Flow = append(g.Flow, cfg.Edge{From: u - 1, To: u})
+	return slices.Collect(eachProgram(n, minNodes, maxNodes, ops, jumps))
+}
+
+func eachProgram(n, minNodes, maxNodes int, ops []cfg.Node, jumps float64) iter.Seq[*cfg.Graph] {
+	return func(yield func(*cfg.Graph) bool) {
+		rng := rand.New(rand.NewPCG(1, 1))
+		for i := range n {
+			g, size := &cfg.Graph{Name: fmt.Sprint("g", i)}, minNodes+rng.IntN(maxNodes-minNodes+1)
+			for u := range size {
+				g.Nodes = append(g.Nodes, ops[rng.IntN(len(ops))])
+				if u > 0 {
+					g.Flow = append(g.Flow, cfg.Edge{From: u - 1, To: u})
+				}
+				if rng.Float64() < jumps {
+					g.Flow = append(g.Flow, cfg.Edge{From: u, To: rng.IntN(size)})
+				}
 			}
-			if rng.Float64() < jumps {
-				g.Flow = append(g.Flow, cfg.Edge{From: u, To: rng.IntN(size)})
+			if !yield(g) {
+				return
 			}
 		}
-		graphs[i] = g
 	}
-	return graphs
+}
+
+// distinct returns n operations that have no family.
+func distinct(n int) (ops []cfg.Node) {
+	for i := range n {
+		ops = append(ops, cfg.Node{Op: fmt.Sprint(i)})
+	}
+	return ops
 }
 
 func must[T any](v T, err error) T {
@@ -135,7 +150,9 @@ func TestAgreesWithPlain(t *testing.T) {
 	for name, graphs := range map[string][]*cfg.Graph{
 		"many batches": programs(80, 10, 60, operations, 0.2),
 		"much shared":  programs(60, 20, 40, operations[:2], 0.02),
-		"crowded":      programs(48, 100, 110, operations[1:3], 1),
+		"many classes": programs(40, 50, 100, distinct(150), 1),
+		"no loops":     programs(300, 1, 7, operations[:4], 0),
+		"crowded":      programs(42, 100, 110, operations[1:3], 1),
 	} {
 		got := gram(graphs, kernel.Options{Raw: true, Jobs: 1}, 0.9)
 		for i, row := range plain(graphs, kernel.DefaultLength, 0.9) {

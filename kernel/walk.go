@@ -16,23 +16,27 @@ const (
 
 var errCrowded = errors.New("too many pairs of states")
 
-// A pair is a state of the second batch that scores with one of the first.
+// A pair is a state of each of two batches, and the summed score of their walks.
 type pair struct {
-	state int32
-	score float64 // of all their walks, with the first nodes counted twice, ready for another step
+	a, b  int32
+	score float64
 }
 
 // A scratch is the memory that one goroutine reuses.
 type scratch struct {
-	live, next lists[pair] // by state of the first batch
-	sums       []float64   // by state of the second batch; zero between uses
-	touched    []int32     // where sums is not zero
+	live, next []pair   // in the order of a
+	rows       []groups // by a: where its live pairs begin, and the buckets of the parents of their b
+	links      []link
+	stepped    []pair  // a has stepped back, and b is about to
+	latest     []int32 // by b: its last pair in next
 	byGraph    []float64
 	scores     []float64
 }
 
-func zeroed(s []float64, n int) []float64 {
-	s = slices.Grow(s[:0], n)[:n]
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func zeroed[T any](s []T, n int) []T {
+	s = resized(s, n)
 	clear(s)
 	return s
 }
@@ -46,30 +50,15 @@ func (w *scratch) walk(ctx context.Context, a, b *batch, emit func(steps int, sc
 		limit = maxPairsAlone
 	}
 	w.start(a.level(0), b.level(0))
-	for steps := 1; steps <= a.length && len(w.live.items) > 0; steps++ {
+	for steps := 1; steps <= a.length && len(w.live) > 0; steps++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		la, lb := a.level(steps), b.level(steps)
-		w.sums = zeroed(w.sums, len(lb.labels))
-		w.scores = zeroed(w.scores, len(a.graphs)*len(b.graphs))
-		w.next.start, w.next.items = append(w.next.start[:0], 0), w.next.items[:0]
-		for s, lab := range la.labels {
-			w.touched = w.touched[:0]
-			for _, child := range la.children.at(int32(s)) {
-				if pairs := w.live.at(child); len(pairs) > 0 {
-					w.extend(pairs, lab.class, lb)
-				}
-			}
-			if len(w.touched) > 0 {
-				w.settle(lab, la.members.at(int32(s)), lb, len(b.graphs))
-				if len(w.next.items) > limit {
-					return errCrowded
-				}
-			}
-			w.next.end()
+		if !w.step(a.level(steps), b.level(steps), limit) {
+			return errCrowded
 		}
-		w.live, w.next = w.next, w.live
+		w.scores = zeroed(w.scores, len(a.graphs)*len(b.graphs))
+		w.credit(a.level(steps), b.level(steps), len(b.graphs))
 		emit(steps, w.scores)
 	}
 	return nil
@@ -77,66 +66,116 @@ func (w *scratch) walk(ctx context.Context, a, b *batch, emit func(steps int, sc
 
 // start pairs the states in which walks end.
 func (w *scratch) start(a, b *level) {
-	w.live.start, w.live.items = append(w.live.start[:0], 0), w.live.items[:0]
+	w.live = w.live[:0]
 	first := 0
-	for _, lab := range a.labels {
-		for first < len(b.labels) && b.labels[first].class < lab.class {
+	for s, lab := range a.labels {
+		for first < len(b.labels) && b.labels[first].bucket() < lab.bucket() {
 			first++
 		}
-		for t := first; t < len(b.labels) && b.labels[t].class == lab.class; t++ {
-			w.live.items = append(w.live.items, pair{int32(t), lab.score(b.labels[t])})
+		for t := first; t < len(b.labels) && b.labels[t].bucket() == lab.bucket(); t++ {
+			if b.labels[t].class == lab.class {
+				w.live = append(w.live, pair{int32(s), int32(t), lab.score(b.labels[t])})
+			}
 		}
-		w.live.end()
 	}
 }
 
-// extend takes each pair one step back, to the states of b that are of the given class.
-func (w *scratch) extend(pairs []pair, class int32, b *level) {
-	bit, sums, touched := classBit(class), w.sums, w.touched
-	for _, p := range pairs {
-		if b.parentClasses[p.state]&bit == 0 {
-			continue
-		}
-		for _, q := range b.parents.at(p.state) {
-			if q.class > class {
+// step replaces the live pairs by the pairs of their parents that are of one class.
+// It gives up, and returns false, past the limit.
+func (w *scratch) step(a, b *level, limit int) bool {
+	live, rows := w.live, zeroed(w.rows, len(a.groups))
+	for i, p := range slices.Backward(live) {
+		rows[p.a] = groups{rows[p.a].buckets | b.groups[p.b].buckets, int32(i)}
+	}
+	// Each filter writes every item, and moves on only from those that it keeps.
+	links, n := resized(w.links, len(a.links)), 0
+	for _, k := range a.links {
+		links[n] = k
+		n += int(rows[k.child].buckets >> a.labels[k.state].bucket() & 1)
+	}
+	w.rows, w.links = rows, links[:n]
+
+	const chunk = 1024 // pairs, which stay in the cache
+	stepped := resized(w.stepped, chunk+len(b.groups))
+	w.stepped, w.latest = stepped, zeroed(w.latest, len(b.labels))
+	w.next = append(w.next[:0], pair{a: -1}) // for latest to point at
+	n = 0
+	for _, k := range w.links {
+		bucket := a.labels[k.state].bucket()
+		for _, p := range live[rows[k.child].first:] {
+			if p.a != k.child {
 				break
 			}
-			if q.class == class {
-				if sums[q.state] == 0 {
-					touched = append(touched, q.state)
-				}
-				sums[q.state] += p.score
+			g := b.groups[p.b]
+			stepped[n] = pair{k.state, g.index(bucket), p.score}
+			n += int(g.buckets >> bucket & 1)
+		}
+		if n >= chunk {
+			if w.join(stepped[:n], a, b); len(w.next) > limit {
+				return false
+			}
+			n = 0
+		}
+	}
+	w.join(stepped[:n], a, b)
+	w.live = append(w.live[:0], w.next[1:]...)
+	return true
+}
+
+// join adds to the next pairs. Each of stepped has a state of a, and a group of the parents of b.
+func (w *scratch) join(stepped []pair, a, b *level) {
+	next, latest, starts, parents, labels := w.next, w.latest, b.parents.start, b.parents.items, b.labels
+	for _, p := range stepped {
+		class := a.labels[p.a].class
+		for i, end := starts[p.b], starts[p.b+1]; i < end; i++ {
+			t := parents[i]
+			if labels[t].class != class {
+				continue
+			}
+			if known := &next[latest[t]]; known.a == p.a {
+				known.score += p.score
+			} else {
+				latest[t] = int32(len(next))
+				next = append(next, pair{p.a, t, p.score})
 			}
 		}
 	}
-	w.touched = touched
+	w.next = next
 }
 
-// settle turns the sums for one state of the first batch into its pairs,
-// and credits their scores to the graphs that the states come from.
-func (w *scratch) settle(lab label, members []member, b *level, width int) {
-	// A state of one graph adds to that graph's row. A shared state
-	// is summed once, and then added to the row of each member.
-	row, times := w.scores[int(members[0].graph)*width:][:width], float64(members[0].nodes)
-	if len(members) > 1 {
-		w.byGraph = zeroed(w.byGraph, width)
-		row, times = w.byGraph, 1
-	}
-	pairs := w.next.items
-	for _, t := range w.touched {
-		first := lab.score(b.labels[t])
-		score := first * w.sums[t]
-		w.sums[t] = 0
-		pairs = append(pairs, pair{t, first * score})
-		score *= times
-		for _, m := range b.members.at(t) {
-			row[m.graph] += score * float64(m.nodes)
+// credit scores the first nodes of the live pairs, and adds the pairs to the scores
+// of their graphs. It then scores those nodes again, as the end of the next step.
+func (w *scratch) credit(a, b *level, width int) {
+	w.byGraph = zeroed(w.byGraph, width)
+	live, scores := w.live, w.scores
+	for i := range live {
+		p := &live[i]
+		first := a.labels[p.a].score(b.labels[p.b])
+		score := first * p.score
+		p.score = first * score
+
+		m, other := a.sole[p.a], b.sole[p.b]
+		if times := int(m.nodes) * int(other.nodes); times != 0 {
+			scores[int(m.graph)*width+int(other.graph)] += score * float64(times)
+			continue
+		}
+		if m.nodes != 0 {
+			spread(scores[int(m.graph)*width:], score*float64(m.nodes), b.members.at(p.b))
+			continue
+		}
+		// A shared state is summed once, and then added to the row of each member.
+		spread(w.byGraph, score, b.members.at(p.b))
+		if i+1 == len(live) || live[i+1].a != p.a {
+			for _, m := range a.members.at(p.a) {
+				floats.AddScaled(scores[int(m.graph)*width:][:width], float64(m.nodes), w.byGraph)
+			}
+			clear(w.byGraph)
 		}
 	}
-	w.next.items = pairs
-	if len(members) > 1 {
-		for _, m := range members {
-			floats.AddScaled(w.scores[int(m.graph)*width:][:width], float64(m.nodes), row)
-		}
+}
+
+func spread(row []float64, score float64, members []member) {
+	for _, m := range members {
+		row[m.graph] += score * float64(m.nodes)
 	}
 }
