@@ -114,5 +114,9 @@ func BenchmarkJava(b *testing.B) {
 
 func BenchmarkGonum(b *testing.B) {
 	packages := []string{"gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat", "gonum.org/v1/gonum/floats", "gonum.org/v1/gonum/blas/gonum"}
-	benchmarkGram(b, must(predict.Query{Patterns: packages}.Graphs(b.Context())))
+	graphs, broken, err := predict.Query{Patterns: packages}.Graphs(b.Context())
+	if err != nil || broken != nil {
+		b.Fatal(err, broken)
+	}
+	benchmarkGram(b, graphs)
 }

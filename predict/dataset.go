@@ -76,8 +76,8 @@ func (d *Dataset) decided(relation int) (examples []svm.Example) {
 }
 
 var labelWords = map[string]Label{
-	"1": Holds, "1.0": Holds, "1,0": Holds, "true": Holds, "yes": Holds, "holds": Holds,
-	"0": Violated, "0.0": Violated, "0,0": Violated, "false": Violated, "no": Violated, "violated": Violated,
+	"true": Holds, "yes": Holds, "holds": Holds,
+	"false": Violated, "no": Violated, "violated": Violated,
 	"": Undecided, "na": Undecided, "n/a": Undecided, "undecided": Undecided,
 }
 
@@ -122,8 +122,15 @@ func ReadLabels(name string, r io.Reader, graphs []*cfg.Graph) (*Dataset, error)
 		}
 		e := Example{Graph: graphs[g], Labels: make([]Label, len(columns))}
 		for i, c := range columns {
-			if e.Labels[i], ok = labelWords[strings.ToLower(row[c])]; !ok {
-				return nil, t.Errorf("column %s: %q is not 0, 1 or empty", t.Header[c], row[c])
+			if e.Labels[i], ok = labelWords[strings.ToLower(row[c])]; ok {
+				continue
+			}
+			x, err := t.Number(c)
+			if err != nil || x != 0 && x != 1 {
+				return nil, t.Errorf("column %s: %q is not 0, 1 or empty; every column but name, group and library must be a relation", t.Header[c], row[c])
+			}
+			if e.Labels[i] = Violated; x == 1 {
+				e.Labels[i] = Holds
 			}
 		}
 		if groupAt >= 0 {

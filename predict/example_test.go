@@ -51,7 +51,7 @@ func ExampleTrain() {
 
 func ExampleModel_Packages() {
 	ctx := context.Background()
-	graphs, err := predict.Query{Patterns: []string{"./testdata/known"}}.Graphs(ctx)
+	graphs, _, err := predict.Query{Patterns: []string{"./testdata/known"}}.Graphs(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}

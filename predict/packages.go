@@ -21,22 +21,25 @@ func (q Query) load(ctx context.Context) (*load.Program, error) {
 	return load.Packages(ctx, load.Config{Dir: q.Dir, Tags: q.Tags, Func: q.Func}, q.Patterns...)
 }
 
-// Graphs returns the graphs of the selected functions, for [ReadLabels].
-// A function without a body has none. A package that does not compile is an error.
-func (q Query) Graphs(ctx context.Context) ([]*cfg.Graph, error) {
+// Graphs returns the graphs of the selected functions, for [ReadLabels],
+// and the packages that do not compile. A function without a body has no graph.
+func (q Query) Graphs(ctx context.Context) (all []*cfg.Graph, broken []Skip, err error) {
 	prog, err := q.load(ctx)
 	if err != nil {
-		return nil, err
-	}
-	if err := prog.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	built, _ := graphs.Of(prog)
-	all := make([]*cfg.Graph, len(built))
-	for i, f := range built {
-		all[i] = f.Graph
+	for _, f := range built {
+		all = append(all, f.Graph)
 	}
-	return all, nil
+	return all, brokenPackages(prog), nil
+}
+
+func brokenPackages(prog *load.Program) (broken []Skip) {
+	for _, b := range prog.Broken {
+		broken = append(broken, Skip{b.Path, b.Reason})
+	}
+	return broken
 }
 
 // Packages predicts the relations of every selected function that has numeric input.
@@ -52,10 +55,7 @@ func (m *Model) Packages(ctx context.Context, q Query, o Options) (*Report, erro
 
 // Program is like Packages, for metamorph's own commands, which have loaded the packages already.
 func (m *Model) Program(ctx context.Context, prog *load.Program, o Options) (*Report, error) {
-	report := &Report{Version: ReportVersion, Skipped: []Skip{}}
-	for _, b := range prog.Broken {
-		report.Broken = append(report.Broken, Skip{b.Path, b.Reason})
-	}
+	report := &Report{Version: ReportVersion, Skipped: []Skip{}, Broken: brokenPackages(prog)}
 	built, unbuilt := graphs.Of(prog)
 	graphOf, reasons := map[string]*cfg.Graph{}, map[string]string{}
 	for _, f := range built {

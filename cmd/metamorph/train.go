@@ -139,5 +139,7 @@ func (s *trainSource) readGraphs(cmd *cobra.Command, patterns []string) ([]*cfg.
 		}
 		return cfg.ReadDir(s.graphs)
 	}
-	return predict.Query{Patterns: patterns, Tags: s.packages.Tags}.Graphs(cmd.Context())
+	all, broken, err := predict.Query{Patterns: patterns, Tags: s.packages.Tags}.Graphs(cmd.Context())
+	trainPrintSkipped(cmd.ErrOrStderr(), broken)
+	return all, err
 }

@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -37,6 +38,14 @@ type Reader struct {
 // sampleSize is how much of a file decides its separator and its header.
 const sampleSize = 1 << 18
 
+// returnsToNewlines mends the lines of Excel's "Macintosh" CSV.
+var returnsToNewlines = runes.Map(func(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
+})
+
 // NewReader reads as far as the header. The name, usually a path, begins every error.
 func NewReader(name string, r io.Reader) (*Reader, error) {
 	text := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), sampleSize)
@@ -44,11 +53,11 @@ func NewReader(name string, r io.Reader) (*Reader, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	switch {
-	case bytes.IndexByte(sample, 0) >= 0:
+	if bytes.IndexByte(sample, 0) >= 0 {
 		return nil, fmt.Errorf("%s is not UTF-8 text; save it as CSV in UTF-8", name)
-	case bytes.IndexByte(sample, '\n') < 0 && bytes.IndexByte(sample, '\r') >= 0:
-		return nil, fmt.Errorf("%s ends its lines with a carriage return alone; save it as CSV in UTF-8", name)
+	}
+	if bytes.IndexByte(sample, '\n') < 0 && bytes.IndexByte(sample, '\r') >= 0 {
+		return NewReader(name, transform.NewReader(text, returnsToNewlines))
 	}
 	l := detect(sample)
 	t := &Reader{name: name, csv: newCSV(text, l.separator), margin: l.margin}

@@ -36,6 +36,7 @@ var forms = map[string]string{
 	"spaces":     strings.ReplaceAll(clean, ",", " , "),
 	"windows":    "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 	"utf-16":     "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+	"macintosh":  strings.ReplaceAll(clean, "\n", "\r"),
 	"title":      "Results,,\n,,\n" + clean,
 	"comment":    "# made on Monday, by hand\n" + clean,
 	"sep":        "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
