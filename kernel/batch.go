@@ -3,13 +3,16 @@ package kernel
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // A batch is a run of graphs whose nodes are merged with one another.
 type batch struct {
 	first  int // the place of graphs[0] in its set
 	graphs []graph
-	length int      // of the longest walk
+	length int // of the longest walk
+
+	merged sync.Once
 	levels []*level // by number of steps; the last serves for all longer walks
 }
 
@@ -95,9 +98,7 @@ func partition(graphs []graph, length int) []*batch {
 
 // slice returns a batch of some of the graphs of b.
 func (b *batch) slice(from, to int) *batch {
-	part := &batch{first: b.first + from, graphs: b.graphs[from:to], length: b.length}
-	part.merge()
-	return part
+	return &batch{first: b.first + from, graphs: b.graphs[from:to], length: b.length}
 }
 
 func (b *batch) halves() []*batch {
@@ -108,7 +109,10 @@ func (b *batch) halves() []*batch {
 	return []*batch{b.slice(0, n/2), b.slice(n/2, n)}
 }
 
-func (b *batch) level(steps int) *level { return b.levels[min(steps, len(b.levels)-1)] }
+func (b *batch) level(steps int) *level {
+	b.merged.Do(b.merge)
+	return b.levels[min(steps, len(b.levels)-1)]
+}
 
 // merge builds the levels. The longer the walks, the fewer nodes are alike.
 // Once merging no longer saves a third of them, each node is its own state,

@@ -20,6 +20,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,11 +91,7 @@ func newSet(ctx context.Context, graphs []*cfg.Graph, o Options, words vocabular
 	if err != nil {
 		return nil, err
 	}
-	s := &Set{options: o, words: words, batches: partition(encoded, o.Length), n: len(graphs)}
-	return s, s.each(ctx, len(s.batches), nil, func(_ *scratch, i int) error {
-		s.batches[i].merge()
-		return nil
-	})
+	return &Set{options: o, words: words, batches: partition(encoded, o.Length), n: len(graphs)}, ctx.Err()
 }
 
 // Gram returns the kernel between every two graphs of the set, for each λ.
@@ -211,25 +208,29 @@ func (s *Set) sum(ctx context.Context, tiles [][2]*batch, lambdas []float64, pro
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // each calls do for 0 to n-1, in parallel.
-func (s *Set) each(ctx context.Context, n int, progress func(done, total int), do func(w *scratch, i int) error) error {
+func (s *Set) each(parent context.Context, n int, progress func(done, total int), do func(w *scratch, i int) error) error {
 	var next, done atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(s.options.Jobs, n) {
-		group.Go(func() error {
-			w := scratches.Get().(*scratch)
-			defer scratches.Put(w)
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := do(w, i); err != nil {
-					return err
-				}
-				if progress != nil {
-					progress(int(done.Add(1)), n)
-				}
+	group, ctx := errgroup.WithContext(parent)
+	work := func() error {
+		w := scratches.Get().(*scratch)
+		defer scratches.Put(w)
+		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			if err := do(w, i); err != nil {
+				next.Store(int64(n))
+				return err
 			}
-			return ctx.Err()
-		})
+			if progress != nil {
+				progress(int(done.Add(1)), n)
+			}
+		}
+		return nil
 	}
-	return group.Wait()
+	for range min(s.options.Jobs, n) - 1 {
+		group.Go(work)
+	}
+	// The caller works too, since waking another thread takes as long as a small job.
+	err := work()
+	return cmp.Or(group.Wait(), err, parent.Err())
 }
 
 // sum adds the raw kernel between the graphs of a and of b to the rows.
