@@ -8,10 +8,12 @@ package domain
 import (
 	"errors"
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/harness"
+	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -45,7 +47,8 @@ func Learn(s *harness.Session, t *harness.Target) (*Domain, error) {
 	var fallback *learner
 	var firstErr error
 	for _, e := range t.Entries {
-		l := &learner{session: s, entry: e, Domain: guess(e)}
+		l := &learner{session: s, entry: e, guessed: guess(e)}
+		l.Domain = l.guessed.clone()
 		if err := l.repair(); err != nil {
 			if firstErr == nil {
 				firstErr = err
@@ -53,7 +56,8 @@ func Learn(s *harness.Session, t *harness.Target) (*Domain, error) {
 			continue
 		}
 		l.findWrites()
-		if l.varies(l.Domain) && (!e.Improvised || fallback == nil) {
+		natural := !slices.ContainsFunc(e.Leaves, func(leaf *harness.Leaf) bool { return !leaf.Direct }) && len(e.Leaves) > 0
+		if natural && fallback == nil || l.varies(l.Domain) && (!e.Improvised || fallback == nil) {
 			return l.loosen(), nil
 		}
 		if fallback == nil {
@@ -74,10 +78,12 @@ type learner struct {
 	*Domain
 	session *harness.Session
 	entry   *harness.Entry
+	guessed *Domain
 }
 
 func (l *learner) loosen() *Domain {
 	l.findDestinations()
+	l.findScalarData()
 	l.freeLengths()
 	l.findIndices()
 	l.widenRanges()
@@ -116,8 +122,12 @@ func (l *learner) run(d *Domain, class mrs.Class, n int) *mrs.Run {
 
 // accepted reports whether a call gave a usable answer. Some functions answer
 // bad input with NaN, and some with nil.
-func accepted(r *mrs.Run) bool {
-	return r.Finite() && (len(r.Outputs) == 0 || slices.ContainsFunc(r.Outputs, func(v mrs.Value) bool { return v.Kind != mrs.Nil }))
+func (l *learner) accepted(r *mrs.Run) bool {
+	nilable := slices.ContainsFunc(l.entry.Results, func(t types.Type) bool {
+		_, isPointer := t.Underlying().(*types.Pointer)
+		return isPointer || types.IsInterface(t) && load.HoldsFloats(t)
+	})
+	return r.Finite() && (!nilable || slices.ContainsFunc(r.Outputs, func(v mrs.Value) bool { return v.Kind != mrs.Nil }))
 }
 
 // rejections makes up to n calls under d, and returns those rejected. It stops after more than limit.
@@ -126,7 +136,7 @@ func (l *learner) rejections(d *Domain, class mrs.Class, n, limit int) []*mrs.Ru
 	for i := 0; i < n && len(rejected) <= limit; i++ {
 		if r := l.run(d, class, i); r.Outcome.Failure >= mrs.Hung {
 			return slices.Repeat([]*mrs.Run{r}, n)
-		} else if !accepted(r) {
+		} else if !l.accepted(r) {
 			rejected = append(rejected, r)
 		}
 	}

@@ -1,9 +1,11 @@
 package domain
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -16,6 +18,8 @@ var (
 	weightsName   = pattern(`^(w|ws|wts?|freqs?|frequencies)\d?$|weights?\d?$`)
 	toleranceName = pattern(`^(tol|eps|epsilon|threshold|tolerance|precision|rcond)|tol$`)
 	fractionName  = pattern(`^(p|q|prob|probability|alpha|quantile|frac|fraction|confidence|level|t|amount)$`)
+	orderName     = pattern(`^(norm|ord|order|l|p|lambda)$`)
+	normName      = pattern(`norm($|[^a])|dist|minkowski|cond`)
 	percentName   = pattern(`percent|^pct$`)
 	freeName      = pattern(`^(c|v|x|y|z|f|s|d|val|value|alpha|beta|scalar|factor|increment|delta|shift|offset|mean|mu|loc|target|score|q|k|a|b)\d?$`)
 	rowsName      = pattern(`^(m|r|n?_?rows?|numrows|rowcount|height|h)$`)
@@ -66,12 +70,20 @@ func guess(e *harness.Entry) *Domain {
 		case leaf.Rank > 0:
 			guessArray(&p, e, leaf, floats)
 		case arrays || floats != leaf.Kind.IsFloat() || toleranceName.MatchString(leaf.Name) && len(e.Leaves) > 1:
-			guessOption(&p)
+			guessOption(&p, normName.MatchString(e.Func.Obj.Name()))
 		}
 		d.Params = append(d.Params, p)
 	}
 	guessSizes(d)
 	return d
+}
+
+func scalars(kind mrs.Kind, xs ...float64) []mrs.Value {
+	values := make([]mrs.Value, len(xs))
+	for i, x := range xs {
+		values[i] = mrs.Scalar(kind, x)
+	}
+	return values
 }
 
 func dim(fixed int) mrs.Dim {
@@ -90,7 +102,6 @@ func isWeights(e *harness.Entry, leaf *harness.Leaf) bool {
 }
 
 func guessArray(p *mrs.Param, e *harness.Entry, leaf *harness.Leaf, floats bool) {
-	doc := strings.Join(strings.Fields(e.Func.Decl.Doc.Text()), " ")
 	switch {
 	case isWeights(e, leaf):
 		p.Role = mrs.Weights
@@ -101,18 +112,41 @@ func guessArray(p *mrs.Param, e *harness.Entry, leaf *harness.Leaf, floats bool)
 		}
 	case percentName.MatchString(leaf.Name):
 		p.Role, p.Range = mrs.Option, mrs.Range{Lo: 1, Hi: 99}
-	case leaf.Rank == 1 && leaf.Rows == 0 && (strings.Contains(strings.ToLower(leaf.Name), "sorted") || wantsSorted.MatchString(doc) && !strings.Contains(strings.ToLower(e.Func.Obj.Name()), "sort")):
+	case leaf.Rank == 1 && leaf.Rows == 0 && mustBeSorted(e, leaf):
 		p.Structure = mrs.Sorted
 	}
 }
 
-func guessOption(p *mrs.Param) {
+// mustBeSorted reports whether a name or a doc comment says so, for the function may not check.
+func mustBeSorted(e *harness.Entry, leaf *harness.Leaf) bool {
+	name := strings.ToLower(e.Func.Obj.Name())
+	if strings.Contains(strings.ToLower(leaf.Name), "sorted") || strings.Contains(name, "binarysearch") {
+		return true
+	}
+	for sentence := range strings.SplitSeq(strings.Join(strings.Fields(e.Func.Decl.Doc.Text()), " "), ". ") {
+		if !wantsSorted.MatchString(sentence) || strings.HasPrefix(name, "sort") {
+			continue
+		}
+		words := strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		mentioned := func(l *harness.Leaf) bool {
+			return l.Rank == 1 && slices.Contains(words, l.Name) && (l.Name != "a" || len(e.Leaves) > 1)
+		}
+		if mentioned(leaf) || !slices.ContainsFunc(e.Leaves, mentioned) {
+			return true
+		}
+	}
+	return false
+}
+
+func guessOption(p *mrs.Param, ofNorm bool) {
 	p.Role = mrs.Option
 	switch {
 	case !p.Kind.IsFloat():
 		p.Range = mrs.Range{Lo: 1, Hi: 1}
 	case toleranceName.MatchString(p.Name):
-		p.Choices, p.Range = []mrs.Value{mrs.Scalar(p.Kind, 0x1p-14)}, mrs.Range{}
+		p.Choices, p.Range = scalars(p.Kind, 0x1p-14), mrs.Range{}
+	case ofNorm && orderName.MatchString(p.Name):
+		p.Choices, p.Range = scalars(p.Kind, 1, 2, 3, math.Inf(1)), mrs.Range{}
 	case fractionName.MatchString(p.Name), percentName.MatchString(p.Name):
 		p.Range = mrs.Fraction
 	}
@@ -141,9 +175,9 @@ func guessSizes(d *Domain) {
 	for _, i := range sizes {
 		switch p := &d.Params[i]; {
 		case incrementName.MatchString(p.Name), strideName.MatchString(p.Name) && !grid && !strings.HasPrefix(p.Name, "ld"):
-			p.Choices, p.Range = []mrs.Value{mrs.Scalar(p.Kind, 1)}, mrs.Range{}
+			p.Choices, p.Range = scalars(p.Kind, 1), mrs.Range{}
 		case offsetName.MatchString(p.Name):
-			p.Choices, p.Range = []mrs.Value{mrs.Scalar(p.Kind, 0)}, mrs.Range{}
+			p.Choices, p.Range = scalars(p.Kind, 0), mrs.Range{}
 		case strideName.MatchString(p.Name), sizeName.MatchString(p.Name), rowsName.MatchString(p.Name), colsName.MatchString(p.Name):
 			p.Role, p.Rows, p.Range = mrs.Size, mrs.N, mrs.Range{}
 		}

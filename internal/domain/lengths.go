@@ -186,7 +186,7 @@ func (l *learner) bounds(dim mrs.Dim, i int) bool {
 		for n := range 2 {
 			args := slices.Clone(l.run(l.Domain, mrs.Ordinary, n).Args)
 			args[i] = mrs.Scalar(args[i].Kind, float64(at(l.sizes(n).Of(dim))))
-			if !accepted(l.Subject(l.session, 0).Run(args)) {
+			if !l.accepted(l.Subject(l.session, 0).Run(args)) {
 				return false
 			}
 		}

@@ -36,17 +36,21 @@ func (l *learner) isDistribution(p mrs.Param) bool {
 	return p.Rank() == 1 && fractionName.MatchString(p.Name) && speaksOfProbabilities.MatchString(l.entry.Func.Decl.Doc.Text())
 }
 
-// dropRejected keeps those constants of an enumeration that are accepted.
+// dropRejected keeps those choices of an option that are accepted.
 func (l *learner) dropRejected(i int) {
-	var kept []mrs.Value
-	for _, c := range l.entry.Leaves[i].Choices {
-		d := l.clone()
-		d.Params[i].Choices = []mrs.Value{c.Value}
-		if slices.ContainsFunc(l.Params[i].Choices, c.Value.Equal) && len(l.Params[i].Choices) == 1 || len(l.rejections(d, mrs.Ordinary, 4, 1)) <= 1 {
-			kept = append(kept, c.Value)
-		}
+	if l.Params[i].Role != mrs.Option {
+		return
 	}
-	if kept != nil {
+	all := l.guessed.Params[i].Choices
+	if all == nil {
+		all = l.Params[i].Choices
+	}
+	kept := slices.DeleteFunc(slices.Clone(all), func(v mrs.Value) bool {
+		d := l.clone()
+		d.Params[i].Choices = []mrs.Value{v}
+		return len(l.rejections(d, mrs.Ordinary, 4, 1)) > 1
+	})
+	if len(kept) > 0 {
 		l.Params[i].Choices = kept
 	}
 }

@@ -30,11 +30,25 @@ func (l *learner) findDestinations() {
 			}
 			d := l.clone()
 			d.Params[i] = mrs.Param{Name: p.Name, Kind: p.Kind, Role: mrs.Destination, Choices: []mrs.Value{empty}, Written: empty.Kind != mrs.Nil}
-			full, bare := l.run(l.Domain, mrs.Ordinary, 0), l.run(d, mrs.Ordinary, 0)
-			if accepted(bare) && slices.ContainsFunc(bare.Outputs, full.After(i).Equal) {
+			full := l.run(l.Domain, mrs.Ordinary, 0)
+			args := slices.Clone(full.Args)
+			args[i] = empty
+			if bare := d.Subject(l.session, 0).Run(args); l.accepted(bare) && slices.ContainsFunc(bare.Outputs, full.After(i).Equal) {
 				l.Domain = d
 				break
 			}
+		}
+	}
+}
+
+// findScalarData makes the scalars the data of a function whose only arrays are destinations.
+func (l *learner) findScalarData() {
+	if l.has(mrs.Data) {
+		return
+	}
+	for i := range l.Params {
+		if p := &l.Params[i]; p.Role == mrs.Option && p.Choices == nil && p.Kind.IsFloat() {
+			p.Role = mrs.Data
 		}
 	}
 }

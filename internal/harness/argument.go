@@ -16,6 +16,9 @@ import (
 // returns an expression of the argument's type.
 type way func() (expr string, ok bool)
 
+// harmlessValues stand in for interfaces of the standard library.
+var harmlessValues = map[string]string{"context.Context": "context.Background()", "io.Writer": "io.Discard"}
+
 // maxDepth bounds how deeply constructors and literals are nested.
 const maxDepth = 2
 
@@ -68,9 +71,9 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 		}
 	}
 	shape, plain := plainShape(t)
-	if matrices := d.matricesFor(t); plain || matrices != nil {
+	if matrix := d.matrixOf(t); plain || matrix != nil && len(matrix.builders) > 0 {
 		ways = append(ways, func() (string, bool) {
-			leaf := &Leaf{Shape: shape, Name: d.fresh(name), Type: t, Choices: d.choicesOf(t), matrices: matrices}
+			leaf := &Leaf{Shape: shape, Name: d.fresh(name), Type: t, Choices: d.choicesOf(t), matrix: matrix}
 			d.entry.Leaves = append(d.entry.Leaves, leaf)
 			return leaf.Name, true
 		})
@@ -87,8 +90,8 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 	case *types.Map:
 		ways = append(ways, func() (string, bool) { return d.table(name, t, u) })
 	case *types.Interface:
-		if named != nil && named.String() == "context.Context" {
-			return []way{func() (string, bool) { return d.scope.Import("context", "context") + ".Background()", true }}
+		if path, expr, ok := strings.Cut(harmlessValues[t.String()], "."); ok {
+			return []way{func() (string, bool) { return d.scope.Import(path, path) + "." + expr, true }}
 		}
 		if ways == nil && load.HoldsFloats(t) {
 			for _, other := range d.implementers(t) {
@@ -126,48 +129,6 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 		})
 	}
 	return ways
-}
-
-// matricesFor returns the matrix types whose builders may make a t.
-func (d *draft) matricesFor(t types.Type) []*matrixType {
-	candidates := []types.Type{t}
-	if types.IsInterface(t) && d.matrixOf(t) != nil {
-		candidates = d.implementers(t)
-	}
-	var matrices []*matrixType
-	for _, c := range candidates {
-		if m := d.matrixOf(c); m != nil && len(m.builders) > 0 {
-			matrices = append(matrices, m)
-		}
-	}
-	return matrices
-}
-
-// implementers returns the types of this package, and of the interface's, that implement it.
-func (d *draft) implementers(iface types.Type) []types.Type {
-	packages := []*types.Package{d.pkg.Types}
-	if named := load.Named(iface); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != d.pkg.Types {
-		packages = append(packages, named.Obj().Pkg())
-	}
-	var found []types.Type
-	for _, pkg := range packages {
-		for _, name := range pkg.Scope().Names() {
-			obj, ok := pkg.Scope().Lookup(name).(*types.TypeName)
-			if !ok || obj.IsAlias() || !d.scope.Sees(obj) || types.IsInterface(obj.Type()) || load.Named(obj.Type()).TypeParams().Len() > 0 {
-				continue
-			}
-			if types.AssignableTo(obj.Type(), iface) {
-				found = append(found, obj.Type())
-			} else if ptr := types.NewPointer(obj.Type()); types.AssignableTo(ptr, iface) {
-				found = append(found, ptr)
-			}
-		}
-	}
-	// A type that wraps another of the kind would lead in circles.
-	return slices.DeleteFunc(found, func(t types.Type) bool {
-		s, ok := load.Named(t).Underlying().(*types.Struct)
-		return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return types.Identical(f.Type(), iface) })
-	})
 }
 
 // fresh returns a name for a variable that hides nothing.
@@ -278,6 +239,9 @@ func (d *draft) initialisersOf(named *types.Named) []*types.Func {
 			slices.ContainsFunc(params, func(t types.Type) bool { return load.Named(t) == named }) ||
 			!initialiserName.MatchString(m.Name()) && (slices.ContainsFunc(results, load.HoldsNumbers) || strings.HasSuffix(m.Name(), "To"))
 	})
+	if slices.ContainsFunc(methods, (*types.Func).Exported) {
+		methods = slices.DeleteFunc(methods, func(m *types.Func) bool { return !m.Exported() })
+	}
 	return methods[:min(2, len(methods))]
 }
 

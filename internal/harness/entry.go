@@ -40,7 +40,7 @@ type Leaf struct {
 	Builder  *Builder // nil if reflection fills it
 	Choices  []Choice // the constants of an enumeration
 
-	matrices []*matrixType // that may build it
+	matrix *matrixType // if it may be one
 }
 
 // A Choice is one constant of an enumeration.
@@ -84,8 +84,8 @@ func (e *Entry) resolve(p *planner) (reason string) {
 	reachable := slices.Clone(e.Results)
 	for _, leaf := range e.Leaves {
 		reachable = append(reachable, leaf.Type)
-		if leaf.Builder = bestBuilder(leaf.matrices); leaf.Builder != nil {
-			leaf.Shape = leaf.Builder.Shape
+		if leaf.matrix != nil && leaf.matrix.builder != nil {
+			leaf.Builder, leaf.Shape = leaf.matrix.builder, leaf.matrix.builder.Shape
 			reachable = append(reachable, leaf.Builder.Type)
 		} else if _, plain := plainShape(leaf.Type); !plain {
 			return p.cannotBuild(leaf.Name, leaf.Type)

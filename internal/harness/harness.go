@@ -88,7 +88,7 @@ func (p *Program) build(ctx context.Context, funcs []*load.Func, o Options) erro
 	s = p.Start(ctx)
 	s.Lives = 8
 	for _, t := range plan.matrices {
-		t.probe(s, plan.matrices)
+		t.probe(s)
 	}
 	for _, target := range p.Targets {
 		target.Entries = slices.DeleteFunc(target.Entries, func(e *Entry) bool {

@@ -39,14 +39,57 @@ func (p *planner) matrixOf(t types.Type) *matrixType {
 	if _, plain := plainShape(named); !plain || isFlatArray(named) {
 		m = &matrixType{named: named, readers: p.readersOf(named)}
 	}
-	if m != nil && len(m.readers) > 0 {
-		m.builders = p.buildersOf(named)
-		p.matrices = append(p.matrices, m)
-	} else {
-		m = nil
+	if m == nil || len(m.readers) == 0 {
+		p.matrixByName[key] = nil
+		return nil
 	}
-	p.matrixByName[key] = m
+	p.matrixByName[key], p.matrices = m, append(p.matrices, m)
+	if !types.IsInterface(named) {
+		m.builders = p.buildersOf(named)
+		return m
+	}
+	for _, t := range p.implementers(named) {
+		if other := p.matrixOf(t); other != nil {
+			m.builders = append(m.builders, other.builders...)
+		}
+	}
 	return m
+}
+
+var plainMatrixName = regexp.MustCompile(`(?i)dense|array`)
+
+// implementers returns the types of this package, and of the interface's, that implement it.
+func (p *planner) implementers(iface types.Type) []types.Type {
+	packages := []*types.Package{p.pkg.Types}
+	if named := load.Named(iface); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != p.pkg.Types {
+		packages = append(packages, named.Obj().Pkg())
+	}
+	var names []*types.TypeName
+	for _, pkg := range packages {
+		for _, name := range pkg.Scope().Names() {
+			obj, ok := pkg.Scope().Lookup(name).(*types.TypeName)
+			if ok && !obj.IsAlias() && p.scope.Sees(obj) && !types.IsInterface(obj.Type()) &&
+				load.Named(obj.Type()).TypeParams().Len() == 0 && !wraps(obj.Type(), iface) {
+				names = append(names, obj)
+			}
+		}
+	}
+	sortByName(names, plainMatrixName)
+	var found []types.Type
+	for _, obj := range names {
+		if types.AssignableTo(obj.Type(), iface) {
+			found = append(found, obj.Type())
+		} else if ptr := types.NewPointer(obj.Type()); types.AssignableTo(ptr, iface) {
+			found = append(found, ptr)
+		}
+	}
+	return found
+}
+
+// wraps reports whether t has a field of an interface type, so that making one would lead in circles.
+func wraps(t, iface types.Type) bool {
+	s, ok := t.Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return types.Identical(f.Type(), iface) })
 }
 
 func isFlatArray(t types.Type) bool {
@@ -76,26 +119,14 @@ func (p *planner) visitMatrices(t types.Type, depth int, visit func(*matrixType)
 }
 
 // probe chooses the builder and reader of m.
-func (m *matrixType) probe(s *Session, all []*matrixType) {
-	builders := m.builders
-	if iface, ok := m.named.Underlying().(*types.Interface); ok {
-		for _, other := range all {
-			if types.Implements(types.NewPointer(other.named), iface) {
-				builders = append(builders, other.builders...)
-			}
-		}
-	}
+func (m *matrixType) probe(s *Session) {
 	for _, test := range roundTrips {
-		for _, b := range builders {
+		for _, b := range m.builders {
 			for _, r := range m.readers {
-				shape, ok := test.passes(s, b, r)
-				if !ok {
-					continue
+				if shape, ok := test.passes(s, b, r); ok {
+					m.builder, m.reader, b.Shape = b, r, shape
+					return
 				}
-				if m.reader = r; len(m.builders) > 0 {
-					m.builder, b.Shape = b, shape
-				}
-				return
 			}
 		}
 	}
@@ -136,26 +167,6 @@ func (test roundTrip) passes(s *Session, b *Builder, r *Reader) (Shape, bool) {
 	binding := worker.Binding{Func: b.slot.index, Readers: []int{r.slot.index}}
 	outcome, _ := s.call(nil, binding, []mrs.Value{v}, false)
 	return shape, len(outcome.Results) == 1 && outcome.Results[0].Rank == v.Rank && outcome.Results[0].Equal(v)
-}
-
-var plainMatrixName = regexp.MustCompile(`(?i)dense|array`)
-
-// bestBuilder returns the builder of the type that holds the most general values.
-func bestBuilder(candidates []*matrixType) *Builder {
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(m *matrixType) bool { return m.builder == nil })
-	if len(candidates) == 0 {
-		return nil
-	}
-	return slices.MinFunc(candidates, func(a, b *matrixType) int {
-		x, y, nameX, nameY := a.builder, b.builder, a.named.Obj().Name(), b.named.Obj().Name()
-		return cmp.Or(
-			cmp.Compare(x.Structure, y.Structure),
-			cmp.Compare(x.Rows, y.Rows),
-			rankOf(x.Square)-rankOf(y.Square),
-			cmp.Compare(y.Rank, x.Rank),
-			rankOf(plainMatrixName.MatchString(nameY))-rankOf(plainMatrixName.MatchString(nameX)),
-			cmp.Compare(len(nameX), len(nameY)))
-	}).builder
 }
 
 // methodsOf returns the methods of named or its pointer that the package can call, those that match prefer first.

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/load"
 )
 
 // A Reader is a function that copies the numbers of a vector or matrix type into slices.
@@ -196,6 +198,8 @@ func (p *planner) fieldsOf(named *types.Named) (counts []*types.Var, data *types
 		if elem, _ := element(field.Type()); elem != nil {
 			lists++
 			data = field
+		} else if load.HoldsFloats(field.Type()) {
+			lists += 2 // there is more to it than a matrix
 		} else if isCount(field.Type()) && p.scope.Sees(field) {
 			counts = append(counts, field)
 		}
