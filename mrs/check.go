@@ -21,9 +21,21 @@ const (
 type Verdict struct {
 	Status Status
 	Law    Law  // with the forms that held, or that held until the violation
-	Idle   bool // it holds only because the output never varied
+	Idle   bool // it held only because the output never varied
+
+	Agreement float64 // of a law that holds: the share of ordinary trials that could be judged
 
 	Counterexample *Counterexample // of a violated law
+}
+
+// Expected states in words what the counterexample refutes.
+func (v Verdict) Expected() string {
+	l, c := v.Law, v.Counterexample
+	if len(l.Forms) < 2 {
+		l.Forms = c.rivals[:1]
+		return l.String()
+	}
+	return fmt.Sprintf("%s, output %d %v", l.change(), c.Output+1, c.Form())
 }
 
 // A Counterexample is a trial that violates a law.
@@ -61,7 +73,7 @@ func (c *Counterexample) String() string {
 // The number of trials in one round of a check.
 const (
 	ordinaryTrials = 20
-	awkwardTrials  = 5 // of each class
+	awkwardTrials  = 6 // of each class
 	enoughTrials   = 8 // that must agree for a law to hold
 )
 
@@ -76,6 +88,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	}
 	c := checker{subject: s, law: l}
 	found := c.try(Ordinary, 0, rounds*ordinaryTrials)
+	agreement := float64(c.agreed) / float64(rounds*ordinaryTrials)
 	if found == nil && c.agreed < enoughTrials { // the change is seldom possible
 		found = c.try(Ordinary, rounds*ordinaryTrials, (rounds+2)*ordinaryTrials)
 	}
@@ -94,7 +107,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		found = c.try(Long, 0, len(s.Lengths)*len(s.Variables())*(1+rounds/4))
 	}
 	if found == nil {
-		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied}
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
 	if plain := c.try(Ordinary, rounds*ordinaryTrials, (rounds+4)*ordinaryTrials); plain != nil {
@@ -233,7 +246,7 @@ func (c *checker) fittedLaw() Law {
 }
 
 func (c *checker) violated(found *Counterexample) Verdict {
-	return Verdict{Status: Violated, Law: c.fittedLaw(), Counterexample: found}
+	return Verdict{Status: Violated, Law: c.fittedLaw(), Idle: c.agreed >= enoughTrials && !c.varied, Counterexample: found}
 }
 
 // validity says whether the forms can judge t. It disagrees if a total

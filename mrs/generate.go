@@ -86,6 +86,16 @@ func (s *Subject) sample(key sampleKey) *Run {
 	return r
 }
 
+// Sample returns an ordinary call that succeeded, or nil.
+func (s *Subject) Sample() *Run {
+	for n := 0; n < ordinaryTrials; n++ {
+		if r := s.sample(sampleKey{Ordinary, false, n}); r.Finite() {
+			return r
+		}
+	}
+	return nil
+}
+
 // Draw calls the function on an input from g. It draws again while a stated
 // precondition is unmet, and for a while if an ordinary input is rejected.
 func (s *Subject) Draw(g Generator, sizes func() Sizes) *Run {

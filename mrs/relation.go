@@ -54,8 +54,8 @@ func (f Form) By(constant float64) Form {
 	return f
 }
 
-// HasConstant reports whether Constant is part of the form.
-func (f Form) HasConstant() bool { return strings.Contains(f.Doc, "%g") }
+// HasConstant reports whether Constant is part of the form, and known.
+func (f Form) HasConstant() bool { return f.fit == nil && strings.Contains(f.Doc, "%g") }
 
 func (f Form) String() string {
 	switch {
@@ -88,6 +88,22 @@ func (l Law) Name() string {
 
 // String states the law in words.
 func (l Law) String() string {
+	switch differs := func(f Form) bool { return f.String() != l.Forms[0].String() }; {
+	case l.Relation.Name == "keeps-input":
+		return l.change() + ", it leaves its input as it was"
+	case len(l.Forms) == 0:
+		return l.change() + ", the output " + l.Relation.Effects()
+	case !slices.ContainsFunc(l.Forms, differs):
+		return l.change() + ", the output " + l.Forms[0].String()
+	}
+	effects := []string{l.change()}
+	for i, f := range l.Forms {
+		effects = append(effects, fmt.Sprintf("output %d %v", i+1, f))
+	}
+	return strings.Join(effects, ", ")
+}
+
+func (l Law) change() string {
 	change := l.Relation.Doc
 	if l.Only != "" {
 		change = strings.Replace(change, "the data", l.Only, 1)
@@ -95,17 +111,7 @@ func (l Law) String() string {
 	if l.Partner != nil {
 		change = strings.Replace(change, "the partner", l.Partner.Name, 1)
 	}
-	if len(l.Forms) == 0 {
-		return "when " + change + ", the output " + l.Relation.Effects()
-	}
-	if !slices.ContainsFunc(l.Forms, func(f Form) bool { return f.String() != l.Forms[0].String() }) {
-		return "when " + change + ", the output " + l.Forms[0].String()
-	}
-	effects := make([]string, len(l.Forms))
-	for i, f := range l.Forms {
-		effects[i] = fmt.Sprintf("output %d %v", i+1, f)
-	}
-	return "when " + change + ", " + strings.Join(effects, ", ")
+	return "when " + change
 }
 
 // Effects lists the forms of r as alternatives.

@@ -42,3 +42,7 @@ func jobsFlag(cmd *cobra.Command) *int {
 	})
 	return &jobs
 }
+
+func effectsFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("allow-effects", false, "also call functions that can reach files, the network or other processes")
+}

@@ -63,6 +63,9 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		predictCommand(),
 		trainCommand(),
 		graphCommand(),
+		checkCommand(),
+		genCommand(),
+		relationsCommand(),
 	)
 	return root
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -46,4 +47,26 @@ func progress(doing string) (update func(done, total int), finish func()) {
 		_ = bar.Set(done)
 	}
 	return update, func() { _ = bar.Finish() }
+}
+
+// indent puts a prefix before each line of text.
+func indent(text, prefix string) string {
+	return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix)
+}
+
+// wrap joins words into lines that start in the given column.
+func wrap(words []string, column int) string {
+	const width = 100
+	var b strings.Builder
+	for i, at := 0, column; i < len(words); i++ {
+		if at > column && at+len(words[i]) >= width {
+			b.WriteString("\n" + strings.Repeat(" ", column))
+			at = column
+		} else if at > column {
+			b.WriteString(" ")
+		}
+		b.WriteString(words[i])
+		at += len(words[i]) + 1
+	}
+	return b.String()
 }

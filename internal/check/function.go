@@ -118,9 +118,11 @@ func (f *Function) Any(relations []*mrs.Relation) mrs.Verdict {
 	return best
 }
 
-// Prints reports whether the function wrote to standard output or standard error.
-func (f *Function) Prints() bool {
-	return slices.ContainsFunc(f.Notes, func(note string) bool { return strings.HasPrefix(note, printsNote) })
+// Decided reports whether a relation holds or is violated, apart from those of purity, which any call decides.
+func (f *Function) Decided() bool {
+	return slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
+		return v.Status != mrs.Undecided && v.Law.Relation.Family != "purity"
+	})
 }
 
 // callee returns the function that a run of one of its counterexamples called.

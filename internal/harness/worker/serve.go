@@ -43,6 +43,8 @@ func Serve(table []interface{}) {
 	requests := bufio.NewReaderSize(os.NewFile(in, "requests"), 1<<16)
 	replies := bufio.NewWriterSize(os.NewFile(out, "replies"), 1<<16)
 	debug.SetMaxStack(StackLimit)
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(MemoryLimit / 2)
 	limitMemory(MemoryLimit)
 	var edges atomic.Int64 // odd during a call
 	go watch(&edges)

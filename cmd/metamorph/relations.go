@@ -1,0 +1,37 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+func relationsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "relations",
+		Short:   "List the metamorphic relations",
+		Long:    "Relations lists what check runs. A directive may name a category, a relation or a family.",
+		Example: "  metamorph relations | grep scale",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(w, "CATEGORY\tHOLDS WHEN")
+			for _, c := range mrs.Categories() {
+				var names []string
+				for _, r := range c.Relations {
+					names = append(names, r.Name)
+				}
+				fmt.Fprintf(w, "%s\t%s does\n", c.Name, strings.Join(names, " or "))
+			}
+			fmt.Fprintln(w, "\nRELATION\tFAMILY\tMEANING")
+			for _, r := range mrs.Catalogue() {
+				fmt.Fprintf(w, "%s\t%s\t%v\n", r.Name, r.Family, mrs.Law{Relation: r})
+			}
+			return w.Flush()
+		},
+	}
+}

@@ -1,0 +1,184 @@
+package finding
+
+import (
+	"fmt"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+func declared(f *check.Function) []*Finding {
+	var found []*Finding
+	for _, claim := range f.Directives.Holds {
+		switch v := f.Any(claim.Relations); v.Status {
+		case mrs.Violated:
+			found = append(found, &Finding{Relation: claim.Name, Reason: Declared, Verdict: v, Because: "a //metamorph:holds directive declares it"})
+		case mrs.Undecided:
+			f.Notes = append(f.Notes, fmt.Sprintf("it declares %s, which could not be decided on the inputs that it accepts", claim.Name))
+		}
+	}
+	return found
+}
+
+// public reports whether anyone may call f as it was called here. An internal
+// helper may count on its callers to spare it awkward inputs.
+func public(f *check.Function) bool {
+	return !f.Domain.Entry.Improvised && (f.Obj.Exported() || f.Pkg.Name == "main")
+}
+
+// telling lists, for each class of input, the relations that no sound function
+// keeps on ordinary inputs and drops on that class. Others it may: to scale a
+// zero vector does not scale its direction, and ties must be broken somehow.
+var telling = map[mrs.Class][]*mrs.Relation{
+	mrs.Zeros:     {mrs.PermuteElements, mrs.PermuteRows, mrs.PermuteColumns, mrs.PermuteBoth, mrs.Transpose, mrs.SwapRows, mrs.Shift, mrs.Split, mrs.InverseProduct},
+	mrs.Ties:      {mrs.PermuteElements, mrs.PermuteRows, mrs.PermuteColumns, mrs.PermuteBoth, mrs.Transpose, mrs.SwapRows, mrs.Shift, mrs.Split},
+	mrs.Negatives: {mrs.PermuteElements, mrs.Shift, mrs.Split},
+	mrs.Ascending: {mrs.PermuteElements, mrs.Shift, mrs.Scale},
+	mrs.Short:     {mrs.PermuteElements, mrs.PermuteRows, mrs.PermuteColumns, mrs.Transpose},
+	mrs.Long: {
+		mrs.PermuteElements, mrs.PermuteRows, mrs.PermuteColumns, mrs.PermuteBoth, mrs.Transpose, mrs.TransposeProduct, mrs.Reverse,
+		mrs.SwapArguments, mrs.Shift, mrs.Negate, mrs.Superpose, mrs.Split, mrs.Repeat, mrs.DropLast, mrs.Identity, mrs.Level,
+		mrs.SameArguments, mrs.AppendZero, mrs.Twin, mrs.Inverse,
+	},
+}
+
+var (
+	breaksTies   = regexp.MustCompile(`(?i)\bties?\b|\btied\b|\bfirst\b|\blast\b|stable|duplicate|distinct|unique|undefined|arbitrar`)
+	skipsZeros   = regexp.MustCompile(`(?i)\bzero(s|es)?\b|non-?zero|pivot|\b0\b`)
+	approximates = regexp.MustCompile(`(?i)approxim|estimat|sampl(es|ed|ing)\b|sketch|stream|window|truncat|at most|up to`)
+)
+
+func awkward(f *check.Function) *Finding {
+	doc := f.Decl.Doc.Text()
+	for _, v := range f.Verdicts {
+		if v.Status != mrs.Violated || v.Idle || f.Domain.Entry.Improvised {
+			continue
+		}
+		c := v.Counterexample
+		switch {
+		case !slices.Contains(telling[c.Class], v.Law.Relation):
+		case c.Class == mrs.Long && approximates.MatchString(doc):
+		case c.Class != mrs.Long && (!public(f) || v.Law.Only != "" || choosesAmongEquals(f, c, doc)):
+		default:
+			return &Finding{Relation: v.Law.Name(), Reason: Awkward, Verdict: v,
+				Because: fmt.Sprintf("it holds on ordinary inputs, and breaks on %s", c.Class)}
+		}
+	}
+	return nil
+}
+
+// choosesAmongEquals reports whether the output of f may rightly depend on how
+// it breaks a tie or treats a zero. Zeros are ties too. Positions and ranks
+// depend on it, and so does whatever goes with one argument sorted by another.
+func choosesAmongEquals(f *check.Function, c *mrs.Counterexample, doc string) bool {
+	outputs := c.Runs[0].Outputs
+	if c.Class != mrs.Zeros && c.Class != mrs.Ties {
+		return false
+	}
+	if c.Class == mrs.Zeros && skipsZeros.MatchString(doc) {
+		return true
+	}
+	// A counterexample with no ties left in it cannot be about them.
+	tied := slices.ContainsFunc(c.Runs[0].Args, func(v mrs.Value) bool {
+		sizes := v.Map(func(_ int, x float64) float64 { return max(x, -x) }).Nums
+		slices.Sort(sizes)
+		return len(slices.Compact(sizes)) < len(v.Nums)
+	})
+	if !tied || !c.Runs[0].Finite() || !c.Runs[len(c.Runs)-1].Finite() && len(outputs) == 1 {
+		return false
+	}
+	several := len(f.Subject.With(mrs.Data))+len(f.Subject.With(mrs.Weights)) > 1 || len(outputs) != 1 ||
+		slices.ContainsFunc(f.Subject.Params, func(p mrs.Param) bool { return p.Rank() == 2 })
+	return several || outputs[0].Rank > 0 || !outputs[0].Kind.IsFloat() || breaksTies.MatchString(doc) || picksAnElement(c)
+}
+
+// picksAnElement reports whether each call returned one of its input's elements, as a mode does.
+func picksAnElement(c *mrs.Counterexample) bool {
+	return !slices.ContainsFunc(c.Runs, func(r *mrs.Run) bool {
+		return r.Failed() || !slices.ContainsFunc(r.Args, func(v mrs.Value) bool { return slices.Contains(v.Nums, r.Outputs[0].Nums[0]) })
+	})
+}
+
+func cancelling(f *check.Function) *Finding {
+	v := f.Verdict(mrs.LargeShift, "")
+	// Sums over samples have stable forms. A formula in a few numbers may have none worth its cost.
+	if v.Status != mrs.Violated || f.Domain.Entry.Improvised || len(f.Subject.Variables()) == 0 {
+		return nil
+	}
+	return &Finding{Relation: mrs.LargeShift.Name, Reason: Cancellation, Verdict: v,
+		Because: "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does"}
+}
+
+var (
+	promisesNoChange = regexp.MustCompile(`(?i)(not|never|without|n't)( be)? (modif|chang|mutat|alter)|un(modified|changed|altered|touched)|\b(a|new|sorted) copy\b|\bnew (slice|matrix|vector)`)
+	admitsChange     = regexp.MustCompile(`(?i)in[ -]?place|modif|mutat|overwrit|\bstor(e|ing)|sort|order|destr[ou]|chang|updat|\bsets?\b|writ(e|ten|ing)|fill|scratch|` +
+		`work(space| array|ing)|replac|alter|partition|swap|shuffl|permut|revers|remov|delet|insert|append|\bputs?\b|plac(e|ing)|\binto\b|consum|reus|` +
+		`on (exit|return|output)|receiver|accumulat|\bcop(y|ies)\b|compact|side effect|=`)
+	commandName = regexp.MustCompile(`^(Set|Put|Push|Pop|Next|Fill|Apply|Do|Make|Scale|Normali[sz]e|Swap|Clear|Reset|Read|Scan|Load|Unmarshal|Decode|Add|Sub|Mul|Div)([A-Z0-9]|$)|(To|Into|Assign)$`)
+	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|res|ret|buf|work|tmp|temp|scratch|target|acc|state|z$)`)
+)
+
+func changedInput(f *check.Function) *Finding {
+	v := f.Verdict(mrs.KeepsInput, "")
+	if v.Status != mrs.Violated || !public(f) {
+		return nil
+	}
+	run := v.Counterexample.Runs[0]
+	doc := strings.Join(strings.Fields(f.Decl.Doc.Text()), " ")
+	doc = strings.TrimPrefix(doc, f.Obj.Name())
+	_, settled := meaningOf(f)
+	promised := promisesNoChange.MatchString(doc)
+	for _, w := range run.Outcome.Writes {
+		leaf := f.Domain.Entry.Leaves[w.Arg]
+		_, pointer := leaf.Type.Underlying().(*types.Pointer)
+		handedBack := slices.ContainsFunc(run.Outcome.Results, w.Value.Equal)
+		switch {
+		case !leaf.Direct || f.Subject.Params[w.Arg].Role > mrs.Weights || outputName.MatchString(leaf.Name) || !returnsNumbers(f):
+		case promised && !strings.Contains(strings.ToLower(doc), "in place") && !leaf.Receiver && len(run.Outcome.Writes) == 1 && len(f.Subject.With(mrs.Data)) == 1:
+			return impure(v, "its doc comment says that it does not change "+leaf.Name)
+		case admitsChange.MatchString(doc), admitsChange.MatchString(f.Obj.Name()), commandName.MatchString(f.Obj.Name()):
+		case (leaf.Receiver || pointer) && handedBack, pointer && leaf.Rank == 0, leaf.Receiver && pointer && !settled:
+			// It is how Go code says that it works in place.
+		case handedBack && !strings.Contains(doc, "return"):
+		default:
+			return impure(v, fmt.Sprintf("it returns a value, and neither its name nor its doc comment says that it changes %s", leaf.Name))
+		}
+	}
+	return nil
+}
+
+func impure(v mrs.Verdict, because string) *Finding {
+	return &Finding{Relation: mrs.KeepsInput.Name, Reason: ChangedInput, Verdict: v, Because: because}
+}
+
+// returnsNumbers reports whether f has a result that is more than a count or a flag.
+func returnsNumbers(f *check.Function) bool {
+	for result := range f.Obj.Signature().Results().Variables() {
+		if load.HoldsFloats(result.Type()) || load.HoldsNumbers(result.Type()) && !slices.ContainsFunc(f.Subject.Params, func(p mrs.Param) bool { return p.Kind.IsFloat() }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Confidence is the probability from which a violated prediction is a finding.
+// At the model's calibration, one such prediction in fifty is wrong, and few
+// functions have one that is violated.
+const Confidence = 0.98
+
+// predicted asks only about the categories. The model predicts dozens of other
+// relations for each function, and its rare mistakes on those would add up.
+func predicted(f *check.Function, probabilities map[string]float64) *Finding {
+	for _, c := range mrs.Categories() {
+		p, v := probabilities[c.Name], f.Any(c.Relations)
+		if p >= Confidence && v.Status == mrs.Violated && v.Counterexample.Class == mrs.Ordinary && public(f) {
+			return &Finding{Relation: c.Name, Reason: Predicted, Verdict: v, Because: fmt.Sprintf("the model predicts it with probability %.2f", p)}
+		}
+	}
+	return nil
+}

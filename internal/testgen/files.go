@@ -1,0 +1,206 @@
+package testgen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/internal/overlay"
+	"github.com/metamorph-go/metamorph/internal/safefile"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// The files that a package gets.
+const (
+	TestsFile   = "metamorph_relations_test.go"
+	SupportFile = "metamorph_support_test.go"
+)
+
+var (
+	generated = safefile.Prefix(safefile.GoHeader)
+	library   = sync.OnceValues(func() (*gofile.Library, error) { return gofile.ParseLibrary(mrs.Source) })
+)
+
+// Writable returns an error if tests may not be written for pkg.
+func Writable(pkg *load.Package) error {
+	if pkg.Module == nil || !pkg.Module.Main {
+		return fmt.Errorf("%s is not part of your module, so tests cannot be written into it; run this in a checkout of it", pkg.PkgPath)
+	}
+	return errors.Join(
+		safefile.Check(filepath.Join(pkg.Dir, TestsFile), generated),
+		safefile.Check(filepath.Join(pkg.Dir, SupportFile), generated))
+}
+
+// A Summary says what was written for a package.
+type Summary struct {
+	Package   string `json:"package"`
+	File      string `json:"file,omitempty"`
+	Functions int    `json:"functions"`
+	Relations int    `json:"relations"`
+}
+
+// Write writes the selected laws of a package. It keeps the tests of the
+// functions that c leaves out, and writes nothing that does not compile.
+func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package) (Summary, error) {
+	summary := Summary{Package: pkg.PkgPath}
+	w, err := newWriter(pkg)
+	if err != nil {
+		return summary, err
+	}
+	for _, f := range pkg.Functions {
+		if laws := s.laws[f]; len(laws) > 0 {
+			w.test(f, laws)
+			summary.Functions, summary.Relations = summary.Functions+1, summary.Relations+len(laws)
+		}
+	}
+	if err := w.keepOthers(pkg); err != nil {
+		return summary, err
+	}
+	files, err := w.files(c, pkg.Package)
+	if err != nil {
+		return summary, err
+	}
+	if files == nil {
+		return summary, removeStale(pkg.Dir)
+	}
+	if err := overlay.CompileTests(ctx, c, pkg.Package, files); err != nil {
+		return summary, fmt.Errorf("wrote nothing for %s, since its tests would not compile:\n%w", pkg.PkgPath, err)
+	}
+	summary.File = load.Relative(filepath.Join(pkg.Dir, TestsFile))
+	for _, name := range []string{SupportFile, TestsFile} {
+		if err := safefile.Write(filepath.Join(pkg.Dir, name), files[name], generated); err != nil {
+			return summary, err
+		}
+	}
+	return summary, nil
+}
+
+func newWriter(pkg *check.Package) (*writer, error) {
+	w := &writer{scope: gofile.NewScope(pkg.Types), prefix: "mr", decls: map[string]string{}}
+	if pkg.Program != nil {
+		w.scope = pkg.Program.Scope
+	}
+	if err := w.scope.TakeTestNames(pkg.Dir, TestsFile, SupportFile); err != nil {
+		return nil, err
+	}
+	for w.scope.HasPrefix(w.prefix) {
+		w.prefix += "x"
+	}
+	return w, nil
+}
+
+// keepOthers carries over the declarations of the present file that this run does not replace.
+func (w *writer) keepOthers(pkg *check.Package) error {
+	name := filepath.Join(pkg.Dir, TestsFile)
+	src, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), name, src, parser.ParseComments)
+	if err != nil {
+		return err
+	}
+	for _, spec := range file.Imports {
+		importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		if spec.Name == nil {
+			spec.Name = ast.NewIdent(path.Base(importPath))
+		}
+		w.scope.Import(importPath, spec.Name.Name)
+	}
+	old := map[string]string{}
+	for _, d := range file.Decls {
+		if decl, ok := d.(*ast.FuncDecl); ok {
+			start := decl.Pos()
+			if decl.Doc != nil {
+				start = decl.Doc.Pos()
+			}
+			old[decl.Name.Name] = string(src[start-file.FileStart : decl.End()-file.FileStart])
+		}
+	}
+	for _, f := range load.Declared(pkg.Package) {
+		name := testName(f)
+		if text, ok := old[name]; ok && !slices.ContainsFunc(pkg.Funcs, func(g *load.Func) bool { return g.Obj == f.Obj }) {
+			w.decls[name] = text
+			for used := range gofile.Identifiers(text) {
+				if _, fresh := w.decls[used]; !fresh && old[used] != "" {
+					w.decls[used] = old[used]
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// files returns the two files by name, or nil if there is no test.
+func (w *writer) files(c load.Config, pkg *load.Package) (map[string][]byte, error) {
+	// Tests stand in the order of their functions, however many runs wrote them.
+	var sources []string
+	for _, f := range load.Declared(pkg) {
+		if text, ok := w.decls[testName(f)]; ok {
+			sources = append(sources, text)
+			delete(w.decls, testName(f))
+		}
+	}
+	if sources == nil {
+		return nil, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.decls)) {
+		sources = append(sources, w.decls[name])
+	}
+	body := strings.Join(sources, "\n\n")
+
+	lib, err := library()
+	if err != nil {
+		return nil, err
+	}
+	roots := map[string]bool{}
+	for name := range gofile.Identifiers(body) {
+		if bare, ok := strings.CutPrefix(name, w.prefix); ok || strings.HasPrefix(name, "Assert") || name == "By" {
+			roots[bare] = true
+		}
+	}
+	header := func(about string) string {
+		return safefile.GoHeader + "\n\n" + about + "\n\n" + overlay.BuildLine(c, pkg)
+	}
+	tests, err := w.scope.File(header(testsAbout), body)
+	if err != nil {
+		return nil, err
+	}
+	support, err := w.scope.File(header(supportAbout), lib.Bundle(w.scope, w.prefix, roots))
+	return map[string][]byte{TestsFile: tests, SupportFile: support}, err
+}
+
+const (
+	testsAbout = `// These tests check metamorphic relations: how the output of a function must
+// change when its input does. Set ` + mrs.SeedVariable + ` to try other inputs.
+// After an intended change of behaviour, run "metamorph gen" again.`
+
+	supportAbout = `// This file makes the inputs and compares the outputs for ` + TestsFile + `.`
+)
+
+// removeStale removes the files of a package that has no test left.
+func removeStale(dir string) error {
+	for _, name := range []string{TestsFile, SupportFile} {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

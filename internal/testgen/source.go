@@ -1,0 +1,205 @@
+package testgen
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A writer writes the declarations of one package's tests.
+type writer struct {
+	scope  *gofile.Scope
+	prefix string            // of the names from package mrs
+	decls  map[string]string // by name
+}
+
+const testPrefix = "TestMetamorph"
+
+func testName(f *load.Func) string {
+	name := strings.ReplaceAll(f.Short, ".", "_")
+	if !token.IsExported(name) {
+		name = "_" + name
+	}
+	return testPrefix + name
+}
+
+// subtestName avoids the parentheses of Law.Name, which -run would read as a pattern.
+func subtestName(l mrs.Law) string {
+	return strings.NewReplacer("(", ":", ")", "").Replace(l.Name())
+}
+
+func (w *writer) test(f *check.Function, laws []mrs.Law) {
+	var b strings.Builder
+	testing := w.scope.Import("testing", "testing")
+	// The locals must hide nothing that the subjects mention.
+	subject, partner, t := w.local("f"), w.local("partner"), w.local("t")
+	fmt.Fprintf(&b, "func %s(%s *%s.T) {\n%s := %s\n", testName(f.Func), t, testing, subject, w.subject(f, f.Subject))
+	for _, l := range laws {
+		sentence := l.String()
+		fmt.Fprintf(&b, "\n// W%s.\n%s.Run(%q, func(%[2]s *%[4]s.T) {", sentence[1:], t, subtestName(l), testing)
+		switch claim := w.claim(l); {
+		case l.Partner != nil:
+			fmt.Fprintf(&b, "\n%s := %s\n%s.AssertWith(%s, &%[1]s, %[5]s)\n", partner, w.subject(f.Partners[l.Partner], l.Partner), subject, t, claim)
+		case l.Only != "":
+			fmt.Fprintf(&b, "\n%s.AssertOn(%s, %q, %s)\n", subject, t, l.Only, claim)
+		default:
+			fmt.Fprintf(&b, "\n%s.Assert(%s, %s)\n", subject, t, claim)
+		}
+		b.WriteString("})\n")
+	}
+	w.decls[testName(f.Func)] = b.String() + "}"
+}
+
+func (w *writer) local(name string) string {
+	for w.scope.Declares(name) {
+		name += "_"
+	}
+	return name
+}
+
+// ident returns the bundled name of something that package mrs exports.
+func (w *writer) ident(name string) string { return w.prefix + gofile.Exported(name) }
+
+func (w *writer) claim(l mrs.Law) string {
+	args := []string{w.ident(l.Relation.Name)}
+	for _, f := range l.Forms {
+		form := w.ident(f.Name)
+		if f.HasConstant() {
+			form += ".By(" + w.number(f.Constant) + ")"
+		}
+		args = append(args, form)
+	}
+	// The last form serves for all further outputs.
+	for len(args) > 2 && args[len(args)-1] == args[len(args)-2] {
+		args = args[:len(args)-1]
+	}
+	return strings.Join(args, ", ")
+}
+
+func (w *writer) subject(f *check.Function, s *mrs.Subject) string {
+	e := f.Domain.Entry
+	fields := []string{"Name: " + strconv.Quote(s.Name), "Func: " + e.Source()}
+	var params, readers []string
+	for i, p := range s.Params {
+		build := ""
+		if b := e.Leaves[i].Builder; b != nil {
+			build = w.adapter("Build", b.Type, b.Source(), "%s makes a %s of the given numbers.")
+		}
+		params = append(params, w.param(p, build)+",\n")
+	}
+	fields = append(fields, fmt.Sprintf("Params: []%s{\n%s}", w.ident("Param"), strings.Join(params, "")))
+	for _, r := range e.Readers {
+		readers = append(readers, w.adapter("Read", r.Type, r.Source(), "%s returns the numbers in a %s."))
+	}
+	list := func(name, elem string, items []string) {
+		if len(items) > 0 {
+			fields = append(fields, fmt.Sprintf("%s: []%s{%s}", name, elem, strings.Join(items, ", ")))
+		}
+	}
+	list("Readers", w.ident("Func"), readers)
+	list("Lengths", "int", each(s.Lengths, strconv.Itoa))
+	list("Landmarks", "float64", each(s.Landmarks, w.number))
+	if s.Shortest > 0 {
+		fields = append(fields, fmt.Sprint("Shortest: ", s.Shortest))
+	}
+	return fmt.Sprintf("%s{\n%s,\nSeed: %d,\n}", w.ident("Subject"), strings.Join(fields, ",\n"), s.Seed)
+}
+
+func each[T any](items []T, format func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = format(item)
+	}
+	return texts
+}
+
+// adapter declares a builder or a reader, and returns its name.
+func (w *writer) adapter(verb string, t types.Type, literal, doc string) string {
+	obj := load.Named(t).Obj()
+	stem := obj.Name()
+	if obj.Pkg() != w.scope.Package {
+		stem = obj.Pkg().Name() + "." + stem
+	}
+	for name := w.ident(verb + "." + stem); ; name += "_" {
+		source := fmt.Sprintf("// "+doc+"\nfunc %[1]s%[3]s", name, stem, strings.TrimPrefix(literal, "func"))
+		if old, seen := w.decls[name]; !seen || old == source {
+			w.decls[name] = source
+			return name
+		}
+	}
+}
+
+var (
+	roles      = []string{mrs.Weights: "Weights", mrs.Option: "Option", mrs.Index: "Index", mrs.Size: "Size", mrs.Destination: "Destination"}
+	kinds      = []string{"Float64", "Float32", "Int", "Uint", "Bool", "Text", "Group", "Nil"}
+	structures = []string{"", "Sorted", "SumsToOne", "Permutation", "Symmetric", "Definite", "Upper", "Lower", "Diagonal"}
+	ranges     = map[mrs.Range]string{mrs.Positive: "Positive", mrs.NonNegative: "NonNegative", mrs.Fraction: "Fraction"}
+)
+
+func (w *writer) param(p mrs.Param, build string) string {
+	fields := []string{"Name: " + strconv.Quote(p.Name)}
+	add := func(name string, set bool, value string) {
+		if set {
+			fields = append(fields, name+": "+value)
+		}
+	}
+	add("Role", p.Role != mrs.Data, w.prefix+roles[p.Role])
+	add("Kind", p.Kind != mrs.Float64, w.prefix+kinds[p.Kind])
+	add("Rows", p.Rows != 0, w.dim(p.Rows))
+	add("Cols", p.Cols != 0, w.dim(p.Cols))
+	if name, ok := ranges[p.Range]; ok {
+		add("Range", true, w.ident(name))
+	} else if p.Range != (mrs.Range{}) {
+		add("Range", true, fmt.Sprintf("%s{%s, %s}", w.ident("Range"), w.number(p.Range.Lo), w.number(p.Range.Hi)))
+	}
+	add("Structure", p.Structure != mrs.General, w.prefix+structures[p.Structure])
+	add("Choices", p.Choices != nil, fmt.Sprintf("[]%s{%s}", w.ident("Value"), strings.Join(each(p.Choices, w.choice), ", ")))
+	add("Optional", p.Optional, "true")
+	add("Written", p.Written, "true")
+	add("Build", build != "", build)
+	return "{" + strings.Join(fields, ", ") + "}"
+}
+
+func (w *writer) dim(d mrs.Dim) string {
+	v := d.Variable()
+	if v == 0 {
+		return strconv.Itoa(int(d))
+	}
+	name := fmt.Sprintf("%d * %s", v/mrs.N, w.ident("N"))
+	if i := slices.Index([]mrs.Dim{mrs.N, mrs.M, mrs.K, mrs.L}, v); i >= 0 {
+		name = w.ident("NMKL"[i : i+1])
+	}
+	if d != v {
+		name += fmt.Sprintf("%+d", d-v)
+	}
+	return name
+}
+
+func (w *writer) choice(v mrs.Value) string {
+	switch kind := w.prefix + kinds[v.Kind]; {
+	case v.Kind == mrs.Text:
+		return fmt.Sprintf("{Kind: %s, Text: %q}", kind, v.Text)
+	case !v.Kind.IsNumeric():
+		return "{Kind: " + kind + "}"
+	case v.Exact != nil:
+		return fmt.Sprintf("%s(%s, %#x)", w.ident("Integer"), kind, v.Exact[0])
+	default:
+		return fmt.Sprintf("%s(%s, %s)", w.ident("Scalar"), kind, w.number(v.Nums[0]))
+	}
+}
+
+func (w *writer) number(x float64) string {
+	if math.IsInf(x, 0) {
+		return fmt.Sprintf("%s.Inf(%g)", w.scope.Import("math", "math"), math.Copysign(1, x))
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}

@@ -1,0 +1,83 @@
+// Package testgen writes relations as ordinary Go tests.
+//
+// A package gets two files: one with a test for each function, and one with
+// the part of package mrs that those tests use. So they run the very code that
+// check ran, and need nothing but the standard library.
+package testgen
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A Selection gathers the laws that are worth a test.
+type Selection struct {
+	// Rounds is how many times the trials of one test a law must survive.
+	// A law that fails once in a thousand trials would make a flaky test.
+	Rounds int
+
+	mu   sync.Mutex
+	laws map[*check.Function][]mrs.Law
+}
+
+// leastAgreement is the share of trials that must be valid, or a test might find too few.
+const leastAgreement = 0.45
+
+// Inspect selects the laws of a function that can still be called.
+func (s *Selection) Inspect(f *check.Function) {
+	if len(f.Notes) > 0 { // a test must not hang, crash or print
+		return
+	}
+	var laws []mrs.Law
+	for _, v := range f.Verdicts {
+		if v.Status != mrs.Holds || v.Idle || implied(f, v.Law) {
+			continue
+		}
+		if again := f.Subject.CheckRounds(v.Law, s.Rounds); again.Status == mrs.Holds && again.Agreement >= leastAgreement {
+			laws = append(laws, v.Law)
+		}
+	}
+	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != "purity" }) {
+		s.Add(f, laws...)
+	}
+}
+
+// implied reports whether a law says less than another that holds.
+func implied(f *check.Function, l mrs.Law) bool {
+	holds := func(r *mrs.Relation) bool { return f.Verdict(r, l.Only).Status == mrs.Holds }
+	switch l.Relation {
+	case mrs.AddScalar:
+		return holds(mrs.Shift) || l.Only != ""
+	case mrs.MultiplyScalar:
+		return holds(mrs.Scale) || l.Only != ""
+	case mrs.AddMatrix, mrs.MultiplySubset:
+		return holds(mrs.AddSubset)
+	case mrs.Exclusive:
+		return holds(mrs.Inclusive)
+	case mrs.Reverse, mrs.PermutativeSize:
+		return holds(mrs.PermuteElements)
+	}
+	return false
+}
+
+// Add selects laws whether or not they hold.
+func (s *Selection) Add(f *check.Function, laws ...mrs.Law) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.laws == nil {
+		s.laws = map[*check.Function][]mrs.Law{}
+	}
+	for _, l := range laws {
+		s.laws[f] = append(slices.DeleteFunc(s.laws[f], func(old mrs.Law) bool { return old.Name() == l.Name() }), l)
+	}
+}
+
+// Keep drops the laws for which keep, given the name of a test and its subtest, returns false.
+func (s *Selection) Keep(keep func(test, subtest string) bool) {
+	for f, laws := range s.laws {
+		s.laws[f] = slices.DeleteFunc(laws, func(l mrs.Law) bool { return !keep(testName(f.Func), subtestName(l)) })
+	}
+}
