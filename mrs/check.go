@@ -52,7 +52,7 @@ type Counterexample struct {
 
 // Expectation says what the last call should have given.
 func (c *Counterexample) Expectation(f Form) string {
-	if c.Want.Kind == Nil || f.order == shapedLike {
+	if c.Want.Kind == Nil || f.order == shapedLike || f.Name == "input-kept" {
 		return ""
 	}
 	relative := map[order]string{notBelow: "at least ", notAbove: "at most ", above: "more than "}
@@ -105,6 +105,9 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	}
 	if found == nil && len(s.Lengths) > 0 {
 		found = c.try(Long, 0, len(s.Lengths)*len(s.Variables())*(1+rounds/4))
+	}
+	if found == nil && !l.Relation.Positive {
+		found = c.try(Examples, 0, len(s.Examples)*(1+2*rounds))
 	}
 	if found == nil {
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Agreement: agreement}

@@ -22,6 +22,7 @@ const (
 	Offset         Class = "a large offset"
 	Landmarks      Class = "constants in the code"
 	Long           Class = "long inputs"
+	Examples       Class = "a rarely taken branch"
 )
 
 var awkwardClasses = []Class{Zeros, Ties, Negatives, Short, Empty, Ascending, EqualArguments, Offset, Landmarks}
@@ -78,7 +79,12 @@ func (s *Subject) sample(key sampleKey) *Run {
 		return r
 	}
 	g := Generator{Rand: NewRand(s.Seed, hashed(string(key.class)), uint64(key.n)), Class: key.class, Positive: key.positive}
-	r := s.Draw(g, func() Sizes { return s.drawSizes(g, key.n) })
+	var r *Run
+	if key.class == Examples {
+		r = s.Run(s.Examples[key.n%len(s.Examples)])
+	} else {
+		r = s.draw(g, key.n)
+	}
 	if s.samples == nil {
 		s.samples = map[sampleKey]*Run{}
 	}
@@ -96,11 +102,11 @@ func (s *Subject) Sample() *Run {
 	return nil
 }
 
-// Draw calls the function on an input from g. It draws again while a stated
+// draw calls the function on an input from g. It draws again while a stated
 // precondition is unmet, and for a while if an ordinary input is rejected.
-func (s *Subject) Draw(g Generator, sizes func() Sizes) *Run {
+func (s *Subject) draw(g Generator, n int) *Run {
 	for try := 0; ; try++ {
-		r := s.Run(s.Generate(g, sizes()))
+		r := s.Run(s.Generate(g, s.drawSizes(g, n)))
 		switch f := r.Outcome.Failure; {
 		case f == Unmet && try < 60:
 		case (f == Refused || f == Panicked) && g.Class == Ordinary && try < 3:

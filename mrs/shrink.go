@@ -13,8 +13,12 @@ func (s *Subject) Shrink(v Verdict, budget int) *Counterexample {
 	if last := k.best.Runs[len(k.best.Runs)-1]; v.Law.Relation.Name == "split" {
 		k.args = last.Args
 	}
-	for _, d := range s.Variables() {
-		k.shorten(d)
+	vars := s.Variables()
+	for i := range vars {
+		k.shorten(vars[i : i+1])
+	}
+	if len(vars) > 1 { // some changes need lengths to stay equal
+		k.shorten(vars)
 	}
 	k.simplify()
 	return k.best
@@ -45,16 +49,24 @@ func (k *shrinker) try(args []Value, chances int) bool {
 	return false
 }
 
-// shorten removes runs of samples along d, halving the run each time.
-func (k *shrinker) shorten(d Dim) {
+// shorten removes runs of samples along some variables at once, halving the run each time.
+func (k *shrinker) shorten(vars []Dim) {
 	length := func() int {
 		sizes, _ := k.subject.sizesOf(k.args)
-		return sizes.Of(d)
+		return sizes.Of(slices.MinFunc(vars, func(a, b Dim) int { return sizes.Of(a) - sizes.Of(b) }))
+	}
+	without := func(at, run int) []Value {
+		sizes, _ := k.subject.sizesOf(k.args)
+		args := k.args
+		for _, d := range vars {
+			args = k.subject.picked(args, d, slices.Delete(indices(0, sizes.Of(d)), at, at+run))
+		}
+		return args
 	}
 	for run := length() / 2; run > 0; run /= 2 {
 		// Where only the length matters, it is no use trying each place.
 		for at, misses := 0, 0; at+run <= length() && run < length() && misses < 4; {
-			if !k.try(k.subject.picked(k.args, d, slices.Delete(indices(0, length()), at, at+run)), 2) {
+			if !k.try(without(at, run), 2) {
 				at += run
 				misses++
 			}
@@ -68,7 +80,7 @@ func (k *shrinker) simplify() {
 	toGrid := func(grid float64) func(int, float64) float64 {
 		return func(_ int, x float64) float64 { return math.Copysign(math.Ceil(math.Abs(x)*grid)/grid, x) }
 	}
-	counting := func(i int, x float64) float64 { return math.Copysign(float64(i%9+1), x) * math.Abs(float64(sign(x))) }
+	counting := func(i int, x float64) float64 { return float64(i%9+1) * math.Abs(float64(sign(x))) }
 	for _, grid := range []float64{1, 4, 16} {
 		if k.try(k.edited(-1, toGrid(grid)), 2) {
 			break
@@ -76,7 +88,7 @@ func (k *shrinker) simplify() {
 	}
 	for arg := range k.args {
 		if len(k.args[arg].Nums) > 16 {
-			_ = k.try(k.edited(arg, func(int, float64) float64 { return 1 }), 1) || k.try(k.edited(arg, counting), 1)
+			_ = k.try(k.edited(arg, func(int, float64) float64 { return 1 }), 3) || k.try(k.edited(arg, counting), 1)
 			continue
 		}
 		for at := range k.args[arg].Nums {

@@ -19,6 +19,7 @@ type Subject struct {
 	Shortest  int       // the least ordinary length, if it is above 3
 	Lengths   []int     // long inputs are of these lengths
 	Landmarks []float64 // numbers at which the code changes course
+	Examples  [][]Value // further inputs, which reach code that drawn ones miss
 	Seed      uint64
 
 	samples map[sampleKey]*Run

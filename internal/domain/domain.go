@@ -24,13 +24,14 @@ type Domain struct {
 	Shortest  int
 	Lengths   []int
 	Landmarks []float64
+	Examples  [][]mrs.Value
 }
 
 // Subject returns the function, to be called in the given session.
 func (d *Domain) Subject(s *harness.Session, seed uint64) *mrs.Subject {
 	return &mrs.Subject{
 		Name: d.Entry.Func.Short, Call: s.Callable(d.Entry), Params: d.Params,
-		Shortest: d.Shortest, Lengths: d.Lengths, Landmarks: d.Landmarks, Seed: seed,
+		Shortest: d.Shortest, Lengths: d.Lengths, Landmarks: d.Landmarks, Examples: d.Examples, Seed: seed,
 	}
 }
 

@@ -69,22 +69,26 @@ const shrinkBudget = 400
 // function are likely to have one cause, so only the strongest is reported,
 // apart from a change of its input.
 func Inspect(f *check.Function, probabilities map[string]float64) []*Finding {
-	found := declared(f)
+	found := shrunk(f, declared(f))
 	if len(found) == 0 {
-		for _, rule := range []func(*check.Function) *Finding{
+		for _, rule := range []func(*check.Function) []*Finding{
 			meant, awkward, cancelling,
-			func(f *check.Function) *Finding { return predicted(f, probabilities) },
+			func(f *check.Function) []*Finding { return predicted(f, probabilities) },
 		} {
-			if one := rule(f); one != nil {
-				found = append(found, one)
+			if candidates := shrunk(f, rule(f)); len(candidates) > 0 {
+				// Any of them shows the fault, so take the quickest to read.
+				found = append(found, slices.MinFunc(candidates, func(a, b *Finding) int { return len(a.Counterexample()) - len(b.Counterexample()) }))
 				break
 			}
 		}
 	}
-	impure := func(f *Finding) bool { return f.Verdict.Law.Relation == mrs.KeepsInput }
-	if one := changedInput(f); one != nil && !slices.ContainsFunc(found, impure) {
-		found = append(found, one)
+	if !slices.ContainsFunc(found, func(f *Finding) bool { return f.Verdict.Law.Relation == mrs.KeepsInput }) {
+		found = append(found, shrunk(f, changedInput(f))...)
 	}
+	return found
+}
+
+func shrunk(f *check.Function, found []*Finding) []*Finding {
 	for _, one := range found {
 		one.Func = f
 		one.Verdict.Counterexample = f.Subject.Shrink(one.Verdict, shrinkBudget)

@@ -14,7 +14,7 @@ import (
 )
 
 // meant checks the laws that follow from what f is called, or from what its doc comment calls its result.
-func meant(f *check.Function) *Finding {
+func meant(f *check.Function) (found []*Finding) {
 	m, ok := meaningOf(f)
 	if !ok {
 		return nil
@@ -33,11 +33,11 @@ func meant(f *check.Function) *Finding {
 		for _, arg := range only {
 			law := mrs.Law{Relation: l.relation, Only: arg, Forms: []mrs.Form{l.form}}
 			if v := f.Subject.Check(law); v.Status == mrs.Violated && !m.excuses(f, v.Counterexample) {
-				return &Finding{Relation: law.Name(), Reason: Meaning, Verdict: v, Because: fmt.Sprintf("its %s says that it is %s", m.source, m.noun)}
+				found = append(found, &Finding{Relation: law.Name(), Reason: Meaning, Verdict: v, Because: fmt.Sprintf("its %s says that it is %s", m.source, m.noun)})
 			}
 		}
 	}
-	return nil
+	return found
 }
 
 // A match is a meaning, and where a function was found to have it.

@@ -53,7 +53,7 @@ var (
 	approximates = regexp.MustCompile(`(?i)approxim|estimat|sampl(es|ed|ing)\b|sketch|stream|window|truncat|at most|up to`)
 )
 
-func awkward(f *check.Function) *Finding {
+func awkward(f *check.Function) (found []*Finding) {
 	doc := f.Decl.Doc.Text()
 	for _, v := range f.Verdicts {
 		if v.Status != mrs.Violated || v.Idle || f.Domain.Entry.Improvised {
@@ -65,11 +65,11 @@ func awkward(f *check.Function) *Finding {
 		case c.Class == mrs.Long && approximates.MatchString(doc):
 		case c.Class != mrs.Long && (!public(f) || v.Law.Only != "" || choosesAmongEquals(f, c, doc)):
 		default:
-			return &Finding{Relation: v.Law.Name(), Reason: Awkward, Verdict: v,
-				Because: fmt.Sprintf("it holds on ordinary inputs, and breaks on %s", c.Class)}
+			found = append(found, &Finding{Relation: v.Law.Name(), Reason: Awkward, Verdict: v,
+				Because: fmt.Sprintf("it holds on ordinary inputs, and breaks on %s", c.Class)})
 		}
 	}
-	return nil
+	return found
 }
 
 // choosesAmongEquals reports whether the output of f may rightly depend on how
@@ -104,14 +104,14 @@ func picksAnElement(c *mrs.Counterexample) bool {
 	})
 }
 
-func cancelling(f *check.Function) *Finding {
+func cancelling(f *check.Function) []*Finding {
 	v := f.Verdict(mrs.LargeShift, "")
 	// Sums over samples have stable forms. A formula in a few numbers may have none worth its cost.
 	if v.Status != mrs.Violated || f.Domain.Entry.Improvised || len(f.Subject.Variables()) == 0 {
 		return nil
 	}
-	return &Finding{Relation: mrs.LargeShift.Name, Reason: Cancellation, Verdict: v,
-		Because: "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does"}
+	return []*Finding{{Relation: mrs.LargeShift.Name, Reason: Cancellation, Verdict: v,
+		Because: "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does"}}
 }
 
 var (
@@ -123,7 +123,7 @@ var (
 	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|res|ret|buf|work|tmp|temp|scratch|target|acc|state|z$)`)
 )
 
-func changedInput(f *check.Function) *Finding {
+func changedInput(f *check.Function) []*Finding {
 	v := f.Verdict(mrs.KeepsInput, "")
 	if v.Status != mrs.Violated || !public(f) {
 		return nil
@@ -152,8 +152,8 @@ func changedInput(f *check.Function) *Finding {
 	return nil
 }
 
-func impure(v mrs.Verdict, because string) *Finding {
-	return &Finding{Relation: mrs.KeepsInput.Name, Reason: ChangedInput, Verdict: v, Because: because}
+func impure(v mrs.Verdict, because string) []*Finding {
+	return []*Finding{{Relation: mrs.KeepsInput.Name, Reason: ChangedInput, Verdict: v, Because: because}}
 }
 
 // returnsNumbers reports whether f has a result that is more than a count or a flag.
@@ -173,11 +173,11 @@ const Confidence = 0.98
 
 // predicted asks only about the categories. The model predicts dozens of other
 // relations for each function, and its rare mistakes on those would add up.
-func predicted(f *check.Function, probabilities map[string]float64) *Finding {
+func predicted(f *check.Function, probabilities map[string]float64) []*Finding {
 	for _, c := range mrs.Categories() {
 		p, v := probabilities[c.Name], f.Any(c.Relations)
 		if p >= Confidence && v.Status == mrs.Violated && v.Counterexample.Class == mrs.Ordinary && public(f) {
-			return &Finding{Relation: c.Name, Reason: Predicted, Verdict: v, Because: fmt.Sprintf("the model predicts it with probability %.2f", p)}
+			return []*Finding{{Relation: c.Name, Reason: Predicted, Verdict: v, Because: fmt.Sprintf("the model predicts it with probability %.2f", p)}}
 		}
 	}
 	return nil

@@ -97,6 +97,9 @@ func (b *Builder) literal(scope *gofile.Scope, v mrs.Value) string {
 	if b.fallible {
 		steps[0] = "m, _ := " + create
 	}
+	if len(v.Nums) > 4 && b.set != "" {
+		return oneLine(b.Source()) + "(" + Literal(scope, b.plainType(), v) + ")"
+	}
 	for at, x := range v.Nums {
 		if x != 0 && b.set != "" {
 			steps = append(steps, gofile.Substitute(b.set, map[string]string{

@@ -124,11 +124,12 @@ func (e *Entry) Call(args []mrs.Value) string {
 		}
 	}
 	if e.call == "" {
-		oneLine := strings.NewReplacer("{\n", "{ ", "\n}", " }", "\n", "; ").Replace(e.Source())
-		return fmt.Sprintf("%s(%s)", oneLine, strings.Join(literals, ", "))
+		return fmt.Sprintf("%s(%s)", oneLine(e.Source()), strings.Join(literals, ", "))
 	}
 	return gofile.Substitute(e.call, byName)
 }
+
+var oneLine = strings.NewReplacer("{\n", "{ ", "\n}", " }", "\n", "; ").Replace
 
 // receiver makes a literal fit to have a method called on it.
 func (e *Entry) receiver(leaf *Leaf, literal string, v mrs.Value) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,10 @@ func Literal(scope *gofile.Scope, t types.Type, v mrs.Value) string {
 	case interface{ Elem() types.Type }:
 		for i := 0; more(i); i++ {
 			add("", u.Elem(), next(i, u.Elem(), v.Cols))
+		}
+		_, isSlice := u.(*types.Slice)
+		if n := len(members); isSlice && n > 32 && numbersIn(u.Elem()) > 0 && len(slices.Compact(slices.Clone(members))) == 1 {
+			return fmt.Sprintf("%s.Repeat(%s{%s}, %d)", scope.Import("slices", "slices"), scope.Type(t), members[0], n)
 		}
 	}
 	return scope.Type(t) + "{" + strings.Join(members, ", ") + "}"

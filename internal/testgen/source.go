@@ -108,6 +108,7 @@ func (w *writer) subject(f *check.Function, s *mrs.Subject) string {
 	list("Readers", w.ident("Func"), readers)
 	list("Lengths", "int", each(s.Lengths, strconv.Itoa))
 	list("Landmarks", "float64", each(s.Landmarks, w.number))
+	list("Examples", "[]"+w.ident("Value"), each(s.Examples, func(args []mrs.Value) string { return "\n{" + strings.Join(each(args, w.value), ", ") + "}" }))
 	if s.Shortest > 0 {
 		fields = append(fields, fmt.Sprint("Shortest: ", s.Shortest))
 	}
@@ -162,7 +163,7 @@ func (w *writer) param(p mrs.Param, build string) string {
 		add("Range", true, fmt.Sprintf("%s{%s, %s}", w.ident("Range"), w.number(p.Range.Lo), w.number(p.Range.Hi)))
 	}
 	add("Structure", p.Structure != mrs.General, w.prefix+structures[p.Structure])
-	add("Choices", p.Choices != nil, fmt.Sprintf("[]%s{%s}", w.ident("Value"), strings.Join(each(p.Choices, w.choice), ", ")))
+	add("Choices", p.Choices != nil, fmt.Sprintf("[]%s{%s}", w.ident("Value"), strings.Join(each(p.Choices, w.value), ", ")))
 	add("Optional", p.Optional, "true")
 	add("Written", p.Written, "true")
 	add("Build", build != "", build)
@@ -184,12 +185,18 @@ func (w *writer) dim(d mrs.Dim) string {
 	return name
 }
 
-func (w *writer) choice(v mrs.Value) string {
+func (w *writer) value(v mrs.Value) string {
 	switch kind := w.prefix + kinds[v.Kind]; {
 	case v.Kind == mrs.Text:
 		return fmt.Sprintf("{Kind: %s, Text: %q}", kind, v.Text)
+	case v.Parts != nil:
+		return fmt.Sprintf("{Kind: %s, Parts: []%s{%s}}", kind, w.ident("Value"), strings.Join(each(v.Parts, w.value), ", "))
 	case !v.Kind.IsNumeric():
 		return "{Kind: " + kind + "}"
+	case v.Rank == 2:
+		return fmt.Sprintf("{Kind: %s, Rank: 2, Rows: %d, Cols: %d, Nums: []float64{%s}}", kind, v.Rows, v.Cols, strings.Join(each(v.Nums, w.number), ", "))
+	case v.Rank == 1:
+		return fmt.Sprintf("%s(%s)", w.ident("Vector"), strings.Join(append([]string{kind}, each(v.Nums, w.number)...), ", "))
 	case v.Exact != nil:
 		return fmt.Sprintf("%s(%s, %#x)", w.ident("Integer"), kind, v.Exact[0])
 	default:
@@ -198,6 +205,9 @@ func (w *writer) choice(v mrs.Value) string {
 }
 
 func (w *writer) number(x float64) string {
+	if math.IsNaN(x) {
+		return w.scope.Import("math", "math") + ".NaN()"
+	}
 	if math.IsInf(x, 0) {
 		return fmt.Sprintf("%s.Inf(%g)", w.scope.Import("math", "math"), math.Copysign(1, x))
 	}
