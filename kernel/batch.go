@@ -78,12 +78,12 @@ func (l *lists[T]) put(i int32, item T) {
 // partition cuts graphs into batches. Large ones share more; but two must
 // fit in the cache, and a small set needs several to keep the cores busy.
 func partition(graphs []graph, length int) []*batch {
-	const minNodes, maxNodes, maxGraphs, minBatches = 256, 16384, 256, 4
+	const minNodes, maxNodes, maxGraphs, minBatches = 1024, 16384, 256, 4
 	total := 0
 	for _, g := range graphs {
 		total += len(g.labels)
 	}
-	limit := min(max(total/minBatches+1, minNodes), maxNodes)
+	limit := min(total/min(max(total/minNodes, 1), minBatches)+1, maxNodes)
 	var batches []*batch
 	first, nodes := 0, 0
 	for i, g := range graphs {
@@ -115,7 +115,7 @@ func (b *batch) level(steps int) *level {
 }
 
 // merge builds the levels. The longer the walks, the fewer nodes are alike.
-// Once merging no longer saves a third of them, each node is its own state,
+// Once merging no longer halves their number, each node is its own state,
 // and one level serves from there on.
 func (b *batch) merge() {
 	m := newMerger(b.graphs)
@@ -125,7 +125,7 @@ func (b *batch) merge() {
 		if before == 0 {
 			break // no walk is this long
 		}
-		if 3*before > 2*len(m.nodes) {
+		if 2*before > len(m.nodes) {
 			unmerged++
 		}
 		b.levels = append(b.levels, m.next(before, unmerged == 0))

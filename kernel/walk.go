@@ -24,7 +24,7 @@ type pair struct {
 
 // A scratch is the memory that one goroutine reuses.
 type scratch struct {
-	live, next []pair   // in the order of a
+	live, next []pair   // in the order of a, after a first that matches nothing
 	rows       []groups // by a: where its live pairs begin, and the buckets of the parents of their b
 	links      []link
 	stepped    []pair  // a has stepped back, and b is about to
@@ -50,7 +50,7 @@ func (w *scratch) walk(ctx context.Context, a, b *batch, emit func(steps int, sc
 		limit = maxPairsAlone
 	}
 	w.start(a.level(0), b.level(0))
-	for steps := 1; steps <= a.length && len(w.live) > 0; steps++ {
+	for steps := 1; steps <= a.length && len(w.live) > 1; steps++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (w *scratch) walk(ctx context.Context, a, b *batch, emit func(steps int, sc
 
 // start pairs the states in which walks end.
 func (w *scratch) start(a, b *level) {
-	w.live = w.live[:0]
+	w.live = append(w.live[:0], pair{a: -1})
 	first := 0
 	for s, lab := range a.labels {
 		for first < len(b.labels) && b.labels[first].bucket() < lab.bucket() {
@@ -83,7 +83,7 @@ func (w *scratch) start(a, b *level) {
 // step replaces the live pairs by the pairs of their parents that are of one class.
 // It gives up, and returns false, past the limit.
 func (w *scratch) step(a, b *level, limit int) bool {
-	live, rows := w.live, zeroed(w.rows, len(a.groups))
+	live, rows := w.live[1:], zeroed(w.rows, len(a.groups))
 	for i, p := range slices.Backward(live) {
 		rows[p.a] = groups{rows[p.a].buckets | b.groups[p.b].buckets, int32(i)}
 	}
@@ -118,7 +118,7 @@ func (w *scratch) step(a, b *level, limit int) bool {
 		}
 	}
 	w.join(stepped[:n], a, b)
-	w.live = append(w.live[:0], w.next[1:]...)
+	w.live, w.next = w.next, w.live
 	return true
 }
 
@@ -147,7 +147,7 @@ func (w *scratch) join(stepped []pair, a, b *level) {
 // of their graphs. It then scores those nodes again, as the end of the next step.
 func (w *scratch) credit(a, b *level, width int) {
 	w.byGraph = zeroed(w.byGraph, width)
-	live, scores := w.live, w.scores
+	live, scores := w.live[1:], w.scores
 	for i := range live {
 		p := &live[i]
 		first := a.labels[p.a].score(b.labels[p.b])
