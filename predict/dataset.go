@@ -13,7 +13,7 @@ import (
 )
 
 // MaxExamples is the size of the largest data set. Training keeps whole kernel matrices in memory.
-const MaxExamples = 10_000
+const MaxExamples = 5000
 
 // A Label says whether a function satisfies a relation.
 type Label int8

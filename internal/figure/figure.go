@@ -51,7 +51,11 @@ func PNG(c Chart) ([]byte, error) {
 }
 
 // SVG returns a chart as an SVG image.
-func SVG(c Chart) ([]byte, error) { return render(c, vgsvg.New(c.size())) }
+func SVG(c Chart) ([]byte, error) {
+	svg, err := render(c, vgsvg.New(c.size()))
+	// A bitmap must fill its rectangle, as it does in a PNG.
+	return bytes.ReplaceAll(svg, []byte("<image "), []byte(`<image preserveAspectRatio="none" `)), err
+}
 
 func render(c Chart, canvas vg.CanvasWriterTo) ([]byte, error) {
 	const margin = 10
