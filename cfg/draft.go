@@ -15,6 +15,11 @@ type draft struct {
 	reads   []int // the variable that each junction reads, or 0
 }
 
+func (d *draft) grow(nodes int) {
+	d.nodes, d.next = slices.Grow(d.nodes, nodes), slices.Grow(d.next, nodes)
+	d.assigns, d.reads = slices.Grow(d.assigns, nodes), slices.Grow(d.reads, nodes)
+}
+
 func (d *draft) add(n Node) int {
 	n.Family = FamilyOf(n.Op)
 	d.nodes = append(d.nodes, n)

@@ -58,7 +58,7 @@ type Node struct {
 	Type   Type      // of the value that the node yields
 	Args   []Operand // in the order given with each operation's name
 	Detail string    // the comparison, the field or the function called
-	Callee *Graph    // the body of a call or closure, once a [Linker] has found it
+	Callee *Callee   // of a call or closure, if a [Linker] built the graph
 }
 
 // An Edge leads from one node to another.

@@ -1,42 +1,64 @@
 package cfg
 
-import "golang.org/x/tools/go/ssa"
+import (
+	"sync"
+
+	"golang.org/x/tools/go/ssa"
+)
 
 // A Linker builds graphs whose calls lead, through [Node.Callee], to the graphs
-// of the functions called. It builds each graph once.
+// of the functions called. It builds each graph once, when it is first wanted,
+// and is safe for concurrent use.
 type Linker struct {
 	// Target returns the function to follow, or nil, for a mention of fn, or
 	// else for a call of an interface method. It must have been built.
 	Target func(fn *ssa.Function, call *ssa.CallCommon) *ssa.Function
 
-	graphs map[*ssa.Function]*Graph
-	failed map[*ssa.Function]error
+	mu     sync.Mutex
+	graphs map[*ssa.Function]func() (*Graph, error)
 }
 
-// Graph returns the graph of fn. Those of recursive functions form cycles.
+// Graph returns the graph of fn.
 func (l *Linker) Graph(fn *ssa.Function) (*Graph, error) {
+	l.mu.Lock()
 	if l.graphs == nil {
-		l.graphs, l.failed = map[*ssa.Function]*Graph{}, map[*ssa.Function]error{}
+		l.graphs = map[*ssa.Function]func() (*Graph, error){}
 	}
-	if l.graphs[fn] == nil {
-		g := new(Graph)
-		l.graphs[fn] = g
-		if built, err := fromSSA(fn, l.callee); err != nil {
-			l.failed[fn] = err
-		} else {
-			*g = *built
-		}
+	build := l.graphs[fn]
+	if build == nil {
+		build = sync.OnceValues(func() (*Graph, error) { return fromSSA(fn, l) })
+		l.graphs[fn] = build
 	}
-	if err := l.failed[fn]; err != nil {
-		return nil, err
-	}
-	return l.graphs[fn], nil
+	l.mu.Unlock()
+	return build()
 }
 
-func (l *Linker) callee(fn *ssa.Function, call *ssa.CallCommon) *Graph {
-	if fn = l.Target(fn, call); fn == nil {
+// A Callee is a function that a node calls or refers to.
+type Callee struct {
+	linker *Linker
+	fn     *ssa.Function
+	call   *ssa.CallCommon
+
+	once  sync.Once
+	graph *Graph
+}
+
+func (l *Linker) callee(fn *ssa.Function, call *ssa.CallCommon) *Callee {
+	if l == nil {
 		return nil
 	}
-	g, _ := l.Graph(fn) // a callee with no graph stays a plain call
-	return g
+	return &Callee{linker: l, fn: fn, call: call}
+}
+
+// Graph returns the graph of c, or nil if c is nil or has no body to follow.
+func (c *Callee) Graph() *Graph {
+	if c == nil {
+		return nil
+	}
+	c.once.Do(func() {
+		if fn := c.linker.Target(c.fn, c.call); fn != nil {
+			c.graph, _ = c.linker.Graph(fn) // a callee with no graph stays a plain call
+		}
+	})
+	return c.graph
 }

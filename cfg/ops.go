@@ -6,7 +6,7 @@ import "strings"
 const (
 	Start    = "start"
 	Exit     = "exit"
-	Param    = "param"  // Detail is Receiver, Captured or empty
+	Param    = "param"  // Detail has those of the words Receiver, Captured, Matrix and Fixed that apply
 	Const    = "const"  // a literal
 	Assign   = "assign" // a value
 	Convert  = "convert"
@@ -48,6 +48,8 @@ const (
 const (
 	Receiver = "receiver"
 	Captured = "captured"
+	Matrix   = "matrix" // it has rows and columns
+	Fixed    = "fixed"  // its type fixes its size
 	Dynamic  = "dynamic"
 )
 
@@ -92,6 +94,7 @@ const (
 	Ints   Type = "ints"   // a slice or array of integers, of any depth
 	Floats Type = "floats" // likewise, of floats
 	Object Type = "object" // anything else
+	Func   Type = "func"
 	Error  Type = "error"
 	Tuple  Type = "tuple"
 )

@@ -104,7 +104,9 @@ func (r *sootReader) identity(n *Node, local, source string) {
 		n.Op = Other
 	}
 	if _, typ, ok := strings.Cut(source, ": "); ok {
-		n.Type = javaType(typ)
+		if n.Type = javaType(typ); strings.HasSuffix(typ, "[][]") {
+			n.Detail = Matrix
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -20,15 +21,13 @@ var ErrNoBody = errors.New("has no Go body (it is written in assembly or linked 
 // FromSSA returns the graph of fn, whose package must have been built.
 func FromSSA(fn *ssa.Function) (*Graph, error) { return fromSSA(fn, nil) }
 
-// fromSSA asks callee, if it is not nil, for the graph behind each call and closure.
-func fromSSA(fn *ssa.Function, callee func(*ssa.Function, *ssa.CallCommon) *Graph) (*Graph, error) {
+func fromSSA(fn *ssa.Function, linker *Linker) (*Graph, error) {
 	if len(fn.Blocks) == 0 {
 		return nil, ErrNoBody
 	}
 	t := &translator{
 		fset:    fn.Prog.Fset,
-		callee:  callee,
-		values:  map[ssa.Value]value{},
+		linker:  linker,
 		heads:   map[*ssa.BasicBlock]int{},
 		loops:   map[*ssa.BasicBlock]*loop{},
 		skip:    map[ssa.Instruction]bool{},
@@ -38,6 +37,12 @@ func fromSSA(fn *ssa.Function, callee func(*ssa.Function, *ssa.CallCommon) *Grap
 		reused:  map[ssa.Instruction]bool{},
 		names:   map[string]bool{},
 	}
+	size := 2 + len(fn.Params)
+	for _, b := range fn.Blocks {
+		size += len(b.Instrs)
+	}
+	t.grow(size)
+	t.values = make(map[ssa.Value]value, size*3/4)
 	t.at(fn.Pos())
 	t.last = t.add(Node{Op: Start, Text: "start", Pos: t.pos})
 	t.exit = t.add(Node{Op: Exit, Text: "exit", Pos: t.pos})
@@ -75,7 +80,7 @@ func result(node, index int, name string) value {
 type translator struct {
 	draft
 	fset   *token.FileSet
-	callee func(*ssa.Function, *ssa.CallCommon) *Graph
+	linker *Linker // may be nil
 
 	last, exit int // the node that control has reached; the exit node
 	pos        token.Position
@@ -144,7 +149,7 @@ func (t *translator) move(name string, typ Type, v value) value {
 
 func (t *translator) param(v ssa.Value, typ types.Type, detail string) {
 	t.names[v.Name()] = true
-	n := Node{Op: Param, Type: typeOf(typ), Detail: detail, Text: cmp.Or(v.Name(), "_")}
+	n := Node{Op: Param, Type: typeOf(typ), Detail: join(detail, layout(typ)), Text: cmp.Or(v.Name(), "_")}
 	t.values[v] = result(t.emit(n), 0, v.Name())
 }
 
@@ -334,6 +339,37 @@ func onlyUse(v ssa.Value) ssa.Instruction {
 	return nil
 }
 
+// layout returns the words Matrix and Fixed, as far as they describe typ.
+func layout(typ types.Type) string {
+	var matrix, fixed string
+	named, _ := types.Unalias(pointee(typ)).(*types.Named)
+	switch u := pointee(typ).Underlying().(type) {
+	case *types.Array:
+		if fixed = Fixed; typeOf(u.Elem()) == Floats || named != nil && strings.HasPrefix(strings.ToLower(named.Obj().Name()), "mat") {
+			matrix = Matrix
+		}
+	case *types.Slice:
+		if elem := typeOf(u.Elem()); elem == Floats || elem == Ints {
+			matrix = Matrix
+		}
+	case *types.Struct:
+		if u.NumFields() > 0 && typeOf(u.Field(0).Type()) == Float {
+			fixed = Fixed
+		}
+	}
+	if named != nil {
+		method := func(name string) *types.Func {
+			obj, _, _ := types.LookupFieldOrMethod(typ, true, nil, name)
+			fn, _ := obj.(*types.Func)
+			return fn
+		}
+		if at := method("At"); at != nil && at.Signature().Params().Len() == 2 && method("Len") == nil {
+			matrix = Matrix
+		}
+	}
+	return join(matrix, fixed)
+}
+
 // typeOf classifies a Go type. A type parameter counts as its widest member.
 func typeOf(typ types.Type) Type {
 	if _, ok := types.Unalias(typ).(*types.TypeParam); ok {
@@ -367,6 +403,8 @@ func typeOf(typ types.Type) Type {
 				return arrayOf(typeOf(elem))
 			}
 		}
+	case *types.Signature:
+		return Func
 	case *types.Tuple:
 		if u.Len() == 0 {
 			return Void

@@ -133,7 +133,7 @@ func TestLinker(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if g := f.Nodes[2].Callee; g.Name != "p.G" || g.Nodes[3].Callee != f {
+	if g := f.Nodes[2].Callee.Graph(); g.Name != "p.G" || g.Nodes[3].Callee.Graph() != f {
 		t.Errorf("F calls %s, which does not lead back to F", g.Name)
 	}
 }

@@ -117,10 +117,7 @@ func (t *translator) slice(v *ssa.Slice) {
 }
 
 func (t *translator) closure(fn *ssa.Function, captured []value) value {
-	n := Node{Op: Closure, Type: Object, Detail: funcName(fn), Text: "func " + fn.Name()}
-	if t.callee != nil {
-		n.Callee = t.callee(fn, nil)
-	}
+	n := Node{Op: Closure, Type: Func, Detail: funcName(fn), Text: "func " + fn.Name(), Callee: t.linker.callee(fn, nil)}
 	return t.yield("", n, captured...)
 }
 
@@ -142,18 +139,14 @@ func (t *translator) call(instr ssa.CallInstruction) {
 		n.Detail = funcName(fn)
 		n.Text = n.Detail[strings.LastIndexByte(n.Detail, '/')+1:] + "(" + list(args) + ")"
 		pure = strings.HasPrefix(n.Detail, "math.")
-		if t.callee != nil {
-			n.Callee = t.callee(fn, c)
-		}
+		n.Callee = t.linker.callee(fn, c)
 	default:
 		args = append(t.valuesOf(c.Value), t.valuesOf(c.Args...)...)
 		n.Detail, n.Text = Dynamic, args[0].name
 		if c.IsInvoke() {
 			n.Detail = "." + c.Method.Name()
 			n.Text += n.Detail
-			if t.callee != nil {
-				n.Callee = t.callee(nil, c)
-			}
+			n.Callee = t.linker.callee(nil, c)
 		}
 		n.Text += "(" + list(args[1:]) + ")"
 	}

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/facts"
 	"github.com/metamorph-go/metamorph/internal/table"
+	"github.com/metamorph-go/metamorph/internal/views"
 	"github.com/metamorph-go/metamorph/svm"
 )
 
@@ -37,6 +39,8 @@ type Example struct {
 	Labels  []Label // one for each relation of the data set
 	Group   string  // near-copies share a group, and stay in one fold; may be empty
 	Library string  // where the function comes from; may be empty
+
+	stored map[*views.View]*cfg.Graph // if it was read from a file, which has too little to derive them
 }
 
 // A Skip is a function, package or relation that was left out.
@@ -45,12 +49,70 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
-func (d *Dataset) graphs() []*cfg.Graph {
-	graphs := make([]*cfg.Graph, len(d.Examples))
-	for i, e := range d.Examples {
-		graphs[i] = e.Graph
+// Only returns d with just the named relations.
+func (d *Dataset) Only(relations ...string) (*Dataset, error) {
+	names := make([]string, len(relations))
+	for i, name := range relations {
+		if names[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(d.Relations, names[i]) {
+			return nil, fmt.Errorf("there are no labels for %q, only for %s", name, strings.Join(d.Relations, ", "))
+		}
 	}
-	return graphs
+	return &Dataset{names, d.relabelled(names)}, nil
+}
+
+// Add adds the relations and examples of other, except those that d has by name.
+func (d *Dataset) Add(other *Dataset) {
+	relations := slices.Clone(d.Relations)
+	for _, name := range other.Relations {
+		if !slices.Contains(relations, name) {
+			relations = append(relations, name)
+		}
+	}
+	has := map[string]bool{}
+	for _, e := range d.Examples {
+		has[e.Graph.Name] = true
+	}
+	added := slices.DeleteFunc(other.relabelled(relations), func(e Example) bool { return has[e.Graph.Name] })
+	d.Relations, d.Examples = relations, append(d.relabelled(relations), added...)
+}
+
+// relabelled returns copies of the examples that have labels for the given relations.
+func (d *Dataset) relabelled(relations []string) []Example {
+	examples := slices.Clone(d.Examples)
+	for i := range examples {
+		examples[i].Labels = make([]Label, len(relations))
+		for r, name := range relations {
+			if from := slices.Index(d.Relations, name); from >= 0 {
+				examples[i].Labels[r] = d.Examples[i].Labels[from]
+			}
+		}
+	}
+	return examples
+}
+
+func (d *Dataset) libraries() (names []string) {
+	for _, e := range d.Examples {
+		names = append(names, e.Library)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// viewed returns the views of the examples, by view and example.
+func (d *Dataset) viewed(list []*views.View) [][]*cfg.Graph {
+	var analyzer facts.Analyzer
+	viewed := make([][]*cfg.Graph, len(list))
+	for _, e := range d.Examples {
+		s := views.NewSubject(e.Graph, &analyzer)
+		for v, view := range list {
+			g := e.stored[view]
+			if g == nil {
+				g = view.Of(s)
+			}
+			viewed[v] = append(viewed[v], g)
+		}
+	}
+	return viewed
 }
 
 func (d *Dataset) check() error {

@@ -19,7 +19,8 @@ type Evaluation struct {
 	Functions   int      `json:"functions"`
 	MeanTestAUC float64  `json:"mean_test_auc"`
 	Relations   []Result `json:"relations"`
-	Skipped     []Skip   `json:"skipped"` // relations
+	Skipped     []Skip   `json:"skipped"`             // relations
+	Libraries   []string `json:"libraries,omitempty"` // the rounds of the library protocol
 
 	// Kernel is the Gram matrix of the setting that validated best over all relations.
 	Kernel        [][]float64 `json:"-"`
@@ -37,7 +38,11 @@ type Result struct {
 	ValidationSD  float64 `json:"validation_sd"`
 	TestAUC       float64 `json:"test_auc"`
 	TestSD        float64 `json:"test_sd"`
+	Precision     float64 `json:"precision"` // at Threshold, over all test examples; 0 if none is predicted
+	Recall        float64 `json:"recall"`
 	Best          Setting `json:"best"` // by mean validation AUC
+
+	ByLibrary map[string]float64 `json:"by_library,omitempty"` // test AUC, under the library protocol
 
 	Grid     []GridPoint `json:"-"`
 	ROC      []float64   `json:"-"` // mean true positive rates, at evenly spaced false positive rates from 0 to 1
@@ -64,6 +69,9 @@ func Evaluate(ctx context.Context, d *Dataset, m *Method, p *Protocol, o Options
 		return nil, err
 	}
 	e := &Evaluation{Method: m.Name, Protocol: p.Name, Seed: o.Seed, Functions: len(d.Examples), Skipped: []Skip{}}
+	if p == ByLibrary {
+		e.Libraries = d.libraries()
+	}
 	var runs [][]*run // by result
 	for r, name := range d.Relations {
 		examples := d.decided(r)
@@ -104,7 +112,7 @@ func Evaluate(ctx context.Context, d *Dataset, m *Method, p *Protocol, o Options
 	overall := make([]float64, l.settings())
 	for i := range e.Relations {
 		r := &e.Relations[i]
-		r.summarise(l, runs[i])
+		r.summarise(l, runs[i], e.Libraries)
 		e.MeanTestAUC += r.TestAUC / float64(len(e.Relations))
 		for s, point := range r.Grid {
 			overall[s] += point.AUC
@@ -138,11 +146,11 @@ func usableRuns(relation string, trials []trial) (runs []*run) {
 	return runs
 }
 
-func (r *Result) summarise(l *learner, runs []*run) {
+func (r *Result) summarise(l *learner, runs []*run, libraries []string) {
 	const rocSteps = 100
 	var validation, test roundMeans
 	grid, scored := make([]float64, l.settings()), 0
-	r.ROC = make([]float64, rocSteps+1)
+	r.ROC, r.ByLibrary = make([]float64, rocSteps+1), map[string]float64{}
 	for _, run := range runs {
 		floats.AddScaled(grid, 1/float64(len(runs)), run.learned.validation)
 		validation.add(run.round, run.learned.validation[run.learned.chosen])
@@ -155,6 +163,9 @@ func (r *Result) summarise(l *learner, runs []*run) {
 		scored++
 		curve := roc(run.decisions, run.test)
 		test.add(run.round, curve.area())
+		if libraries != nil {
+			r.ByLibrary[libraries[run.round]] = curve.area()
+		}
 		for i := range r.ROC {
 			r.ROC[i] += curve.at(float64(i) / rocSteps)
 		}
@@ -162,10 +173,28 @@ func (r *Result) summarise(l *learner, runs []*run) {
 	floats.Scale(1/float64(scored), r.ROC)
 	r.ValidationAUC, r.ValidationSD = validation.meanAndSD()
 	r.TestAUC, r.TestSD = test.meanAndSD()
+	r.Precision, r.Recall = PrecisionAndRecall(r.Outcomes, Threshold)
 	r.Best = l.setting(firstBest(grid))
 	for s, auc := range grid {
 		r.Grid = append(r.Grid, GridPoint{l.setting(s), auc})
 	}
+}
+
+// PrecisionAndRecall returns the share of the predicted relations that hold, and the share
+// of those that hold that are predicted, if a probability of threshold or more is a prediction.
+func PrecisionAndRecall(outcomes []Outcome, threshold float64) (precision, recall float64) {
+	var predicted, hold, both float64
+	for _, o := range outcomes {
+		if o.Holds {
+			hold++
+		}
+		if o.Probability >= threshold {
+			if predicted++; o.Holds {
+				both++
+			}
+		}
+	}
+	return both / max(predicted, 1), both / max(hold, 1)
 }
 
 // roundMeans holds values by round.

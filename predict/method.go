@@ -10,16 +10,18 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/facts"
+	"github.com/metamorph-go/metamorph/internal/views"
 	"github.com/metamorph-go/metamorph/kernel"
 )
 
@@ -28,50 +30,40 @@ import (
 type Method struct {
 	Name, Doc string
 
-	// A kernel is the weighted sum of the normalised random-walk kernels of
-	// the views, all with one λ. Each mix has a weight for each view.
-	Views   []View
-	Mixes   [][]float64
-	Lambdas []float64
-	Length  int // steps in the longest walk
+	// A kernel is a power of the weighted sum of the normalised random-walk
+	// kernels of the views, all with one λ. Each mix has a weight for each view.
+	views   []*views.View
+	mixes   []mix
+	lambdas []float64
+	length  int // steps in the longest walk
+	power   int // above 1, it rewards being alike in several views at once
 
-	Costs    []float64 // C of the support vector machine, rising
-	Balanced bool      // weigh a rare class as much as a common one
+	costs    []float64 // C of the support vector machine, rising
+	balanced bool      // weigh a rare class as much as a common one
 }
 
-// A View derives from a function's graph the one whose Flow edges the kernel walks.
-// Models are stored with the names of their views, so a name must keep its meaning.
-type View struct {
-	Name string
-	Of   func(*cfg.Graph) *cfg.Graph // must not change its argument
+// A mix is some weights for views, which sum to 1.
+type mix struct {
+	name    string
+	weights []float64
 }
-
-// Paper is the method of the paper.
-var Paper = &Method{
-	Name:    "paper",
-	Doc:     "random walks along control flow",
-	Views:   []View{{"flow", func(g *cfg.Graph) *cfg.Graph { return g }}},
-	Mixes:   [][]float64{{1}},
-	Lambdas: []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9},
-	Length:  kernel.DefaultLength,
-	Costs:   []float64{0.1, 1, 10, 100, 1000},
-}
-
-// Methods lists the methods, the default first.
-// A stored model can use only the views of these.
-var Methods = []*Method{Paper}
 
 // A Setting is one of the choices that a Method allows.
 type Setting struct {
-	Mix    []float64 `json:"mix"`
-	Lambda float64   `json:"lambda"`
-	Cost   float64   `json:"cost"`
+	Variant string    `json:"variant,omitempty"` // the name of the mix
+	Mix     []float64 `json:"mix"`
+	Lambda  float64   `json:"lambda"`
+	Cost    float64   `json:"cost"`
 }
+
+// Kernel names the kernel of s: its variant, or its λ if the method has no variants.
+func (s Setting) Kernel() string { return cmp.Or(s.Variant, fmt.Sprint("λ = ", s.Lambda)) }
 
 // Options say how to run. The zero value is ready to use.
 type Options struct {
 	Seed     uint64                // of the folds
 	Jobs     int                   // goroutines; 0 for one a core. The result does not depend on it
+	Explain  bool                  // predictions name similar functions, and the lines that weighed most
 	Progress func(done, total int) // if set, called from any goroutine
 }
 
@@ -98,18 +90,37 @@ func (o Options) each(ctx context.Context, n int, do func(ctx context.Context, i
 	return group.Wait()
 }
 
-func (v View) all(graphs []*cfg.Graph) []*cfg.Graph {
-	viewed := make([]*cfg.Graph, len(graphs))
-	for i, g := range graphs {
-		viewed[i] = v.Of(g)
+// view returns the views of graphs, by view and graph.
+func view(list []*views.View, graphs []*cfg.Graph, a *facts.Analyzer) [][]*cfg.Graph {
+	viewed := make([][]*cfg.Graph, len(list))
+	for _, g := range graphs {
+		s := views.NewSubject(g, a)
+		for v, view := range list {
+			viewed[v] = append(viewed[v], view.Of(s))
+		}
 	}
 	return viewed
+}
+
+// blend sets dst to a power of the weighted sum of the similarities in each view.
+func blend(dst, weights []float64, power int, similarities func(view int) []float64) {
+	clear(dst)
+	for v, w := range weights {
+		if w != 0 {
+			floats.AddScaled(dst, w, similarities(v))
+		}
+	}
+	for i, s := range dst {
+		for range power - 1 {
+			dst[i] *= s
+		}
+	}
 }
 
 // A candidate is one kernel of a method, between all graphs of a data set.
 // It uses no labels, so folds can share it.
 type candidate struct {
-	mix    []float64
+	mix    mix
 	lambda float64
 	gram   [][]float64
 }
@@ -122,36 +133,32 @@ type learner struct {
 }
 
 func newLearner(ctx context.Context, m *Method, d *Dataset, jobs int) (*learner, error) {
-	misfit := func(mix []float64) bool { return len(mix) != len(m.Views) }
-	if len(m.Views)*len(m.Mixes)*len(m.Lambdas)*len(m.Costs) == 0 || slices.ContainsFunc(m.Mixes, misfit) {
-		return nil, fmt.Errorf("method %s needs views, lambdas, costs, and mixes with a weight for each view", m.Name)
-	}
-	l := &learner{Method: m}
-	for _, mix := range m.Mixes {
-		for _, lambda := range m.Lambdas {
-			gram := make([][]float64, len(d.Examples))
-			for i := range gram {
-				gram[i] = make([]float64, len(gram))
-			}
-			l.candidates = append(l.candidates, candidate{mix, lambda, gram})
-		}
-	}
-	for v, view := range m.Views {
-		l.viewed = append(l.viewed, view.all(d.graphs()))
-		set, err := kernel.NewSet(ctx, l.viewed[v], kernel.Options{Length: m.Length, Jobs: jobs})
+	l := &learner{Method: m, viewed: d.viewed(m.views)}
+	rows := make([][][][]float64, len(m.lambdas)) // by λ, view and example
+	for _, graphs := range l.viewed {
+		set, err := kernel.NewSet(ctx, graphs, kernel.Options{Length: m.length, Jobs: jobs})
 		if err != nil {
 			return nil, err
 		}
-		grams, err := set.Gram(ctx, m.Lambdas...)
+		grams, err := set.Gram(ctx, m.lambdas...)
 		if err != nil {
 			return nil, err
 		}
 		for k, gram := range grams {
-			for i, row := range gram.Rows() {
-				for x, mix := range m.Mixes {
-					floats.AddScaled(l.candidates[x*len(grams)+k].gram[i], mix[v], row)
+			rows[k] = append(rows[k], gram.Rows())
+		}
+	}
+	for _, mix := range m.mixes {
+		for k, lambda := range m.lambdas {
+			gram := rows[k][0]
+			if len(m.views) > 1 || m.power > 1 {
+				gram = make([][]float64, len(d.Examples))
+				for i := range gram {
+					gram[i] = make([]float64, len(gram))
+					blend(gram[i], mix.weights, m.power, func(v int) []float64 { return rows[k][v][i] })
 				}
 			}
+			l.candidates = append(l.candidates, candidate{mix, lambda, gram})
 		}
 	}
 	return l, nil
@@ -159,11 +166,11 @@ func newLearner(ctx context.Context, m *Method, d *Dataset, jobs int) (*learner,
 
 // Settings are numbered by candidate, and then by cost.
 
-func (l *learner) settings() int { return len(l.candidates) * len(l.Costs) }
+func (l *learner) settings() int { return len(l.candidates) * len(l.costs) }
 
-func (l *learner) gram(setting int) [][]float64 { return l.candidates[setting/len(l.Costs)].gram }
+func (l *learner) gram(setting int) [][]float64 { return l.candidates[setting/len(l.costs)].gram }
 
 func (l *learner) setting(i int) Setting {
-	c := l.candidates[i/len(l.Costs)]
-	return Setting{c.mix, c.lambda, l.Costs[i%len(l.Costs)]}
+	c := l.candidates[i/len(l.costs)]
+	return Setting{c.mix.name, c.mix.weights, c.lambda, l.costs[i%len(l.costs)]}
 }

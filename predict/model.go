@@ -1,12 +1,15 @@
 package predict
 
 import (
+	"bytes"
 	"context"
-	"errors"
+	_ "embed"
 	"fmt"
 	"slices"
 
 	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/facts"
+	"github.com/metamorph-go/metamorph/internal/views"
 	"github.com/metamorph-go/metamorph/kernel"
 	"github.com/metamorph-go/metamorph/svm"
 )
@@ -16,9 +19,10 @@ const Threshold = 0.5
 
 // A Model predicts relations. It is safe for concurrent use.
 type Model struct {
-	stored storedModel
-	views  []View
-	sets   []*kernel.Set // the training graphs, by view
+	stored   storedModel
+	machines []classifier // the classifiers, and then the scopes
+	views    []*views.View
+	sets     []*kernel.Set // the training graphs, by view
 }
 
 // A classifier decides one relation. Its rows are the model's training functions.
@@ -29,17 +33,21 @@ type classifier struct {
 	Sigmoid  svm.Sigmoid `json:"sigmoid"`
 }
 
-// Default returns the model that is used when none is named.
-func Default(context.Context) (*Model, error) {
-	return nil, errors.New(`this build has no built-in model; make one with "metamorph train", and name it with --model`)
+//go:embed default.model
+var defaultModel []byte
+
+// Default returns the built-in model, which is learned from package corpus.
+func Default(ctx context.Context) (*Model, error) {
+	return ReadModel(ctx, "the built-in model", bytes.NewReader(defaultModel))
 }
 
-func newModel(ctx context.Context, l *learner, d *Dataset, classifiers []classifier) (*Model, error) {
-	m := &Model{stored: storedModel{Method: l.Name, Length: l.Length, Classifiers: classifiers}, views: l.Views}
+func newModel(ctx context.Context, l *learner, d *Dataset, classifiers, scopes []classifier) (*Model, error) {
+	m := &Model{stored: storedModel{Method: l.Name, Labels: d.fingerprint(), Length: l.length, Power: l.power, Classifiers: classifiers}, views: l.views}
+	m.stored.Scopes, m.stored.Overall, m.stored.Familiar = scopes, new(l.setting(0)), familiarity(l, d)
 	for _, e := range d.Examples {
 		m.stored.Functions = append(m.stored.Functions, e.Graph.Name)
 	}
-	for v, view := range l.Views {
+	for v, view := range l.views {
 		m.stored.Views = append(m.stored.Views, packView(view.Name, l.viewed[v]))
 	}
 	return m, m.prepare(ctx)
@@ -47,6 +55,7 @@ func newModel(ctx context.Context, l *learner, d *Dataset, classifiers []classif
 
 // prepare readies the training graphs for comparisons.
 func (m *Model) prepare(ctx context.Context) error {
+	m.machines = slices.Concat(m.stored.Classifiers, m.stored.Scopes)
 	for _, view := range m.stored.Views {
 		graphs, err := view.unpack(m.stored.Functions)
 		if err != nil {
@@ -61,6 +70,9 @@ func (m *Model) prepare(ctx context.Context) error {
 	return nil
 }
 
+// LearnedFrom reports whether m was trained on just the functions and labels of d.
+func (m *Model) LearnedFrom(d *Dataset) bool { return m.stored.Labels == d.fingerprint() }
+
 // Relations returns the relations that m predicts.
 func (m *Model) Relations() []string {
 	names := make([]string, len(m.stored.Classifiers))
@@ -73,43 +85,99 @@ func (m *Model) Relations() []string {
 // Predict returns the predictions for graphs, in their order and without positions.
 func (m *Model) Predict(ctx context.Context, graphs []*cfg.Graph, o Options) ([]Function, error) {
 	// Enough graphs to share work, and few enough that their similarities take little memory.
-	const chunk = 128
+	const chunk = 32
+	var analyzer facts.Analyzer
 	functions := make([]Function, len(graphs))
 	err := o.each(ctx, (len(graphs)+chunk-1)/chunk, func(ctx context.Context, i int) error {
 		from, to := i*chunk, min((i+1)*chunk, len(graphs))
-		return m.predict(ctx, graphs[from:to], functions[from:to])
+		viewed := view(m.views, graphs[from:to], &analyzer)
+		c, err := m.compare(ctx, viewed)
+		if err != nil {
+			return err
+		}
+		for q := range to - from {
+			f, decisions := &functions[from+q], c.decisions(q)
+			*f = Function{Name: graphs[from+q].Name, Relations: m.predictions(decisions), Unfamiliar: c.unfamiliar(q)}
+			if !o.Explain {
+				continue
+			}
+			f.Similar = c.similar(q)
+			own := make([]*cfg.Graph, len(viewed))
+			for v := range own {
+				own[v] = viewed[v][q]
+			}
+			if err := m.weighLines(ctx, f, own, decisions); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return functions, err
 }
 
-func (m *Model) predict(ctx context.Context, graphs []*cfg.Graph, functions []Function) error {
+// predictions takes the decisions of the classifiers, and then of the scopes.
+func (m *Model) predictions(decisions []float64) []Prediction {
 	classifiers := m.stored.Classifiers
-	var lambdas []float64
-	for _, c := range classifiers {
-		if !slices.Contains(lambdas, c.Setting.Lambda) {
-			lambdas = append(lambdas, c.Setting.Lambda)
+	predictions := make([]Prediction, 0, len(classifiers))
+	for r := range classifiers {
+		class := &classifiers[r]
+		scope := slices.IndexFunc(m.stored.Scopes, func(s classifier) bool { return s.Relation == class.Relation })
+		if scope < 0 || m.stored.Scopes[scope].Sigmoid.Probability(decisions[len(classifiers)+scope]) >= Threshold {
+			p := class.Sigmoid.Probability(decisions[r])
+			predictions = append(predictions, Prediction{Relation: class.Relation, Probability: p, Predicted: p >= Threshold})
 		}
 	}
-	// A decision is linear in the kernel, so each view adds its part.
-	sums := make([]float64, len(graphs)*len(classifiers))
-	for v, view := range m.views {
-		blocks, err := m.sets[v].Compare(ctx, view.all(graphs), lambdas...)
-		if err != nil {
-			return fmt.Errorf("comparing with the model's functions: %w", err)
+	return predictions
+}
+
+// A comparison holds the similarities between some queries and the model's functions.
+type comparison struct {
+	*Model
+	lambdas []float64
+	blocks  [][][][]float64 // by view, λ, query and function
+	row     []float64
+}
+
+// compare takes the queries by view.
+func (m *Model) compare(ctx context.Context, viewed [][]*cfg.Graph) (*comparison, error) {
+	c := &comparison{Model: m, row: make([]float64, len(m.stored.Functions))}
+	for _, s := range m.stored.settings() {
+		if !slices.Contains(c.lambdas, s.Lambda) {
+			c.lambdas = append(c.lambdas, s.Lambda)
 		}
-		for r, c := range classifiers {
-			for i, similarity := range blocks[slices.Index(lambdas, c.Setting.Lambda)] {
-				sums[i*len(classifiers)+r] += c.Setting.Mix[v] * (c.Machine.Decision(similarity) - c.Machine.Bias)
+	}
+	for v, set := range m.sets {
+		block, err := set.Compare(ctx, viewed[v], c.lambdas...)
+		if err != nil {
+			return nil, fmt.Errorf("comparing with the model's functions: %w", err)
+		}
+		c.blocks = append(c.blocks, block)
+	}
+	return c, nil
+}
+
+// kernel returns the similarities of a query under a setting. They are valid until the next call.
+func (c *comparison) kernel(query int, s Setting) []float64 {
+	l := slices.Index(c.lambdas, s.Lambda)
+	blend(c.row, s.Mix, c.stored.Power, func(v int) []float64 { return c.blocks[v][l][query] })
+	return c.row
+}
+
+// decisions returns the decision of each classifier, and then of each scope.
+func (c *comparison) decisions(query int) []float64 {
+	classifiers := c.machines
+	decisions, done := make([]float64, len(classifiers)), make([]bool, len(classifiers))
+	for r := range classifiers {
+		if done[r] {
+			continue
+		}
+		s := classifiers[r].Setting
+		row := c.kernel(query, s)
+		for k := r; k < len(classifiers); k++ {
+			if other := &classifiers[k]; other.Setting.Lambda == s.Lambda && slices.Equal(other.Setting.Mix, s.Mix) {
+				decisions[k], done[k] = other.Machine.Decision(row), true
 			}
 		}
 	}
-	for i, g := range graphs {
-		f := Function{Name: g.Name, Relations: make([]Prediction, len(classifiers))}
-		for r, c := range classifiers {
-			p := c.Sigmoid.Probability(sums[i*len(classifiers)+r] + c.Machine.Bias)
-			f.Relations[r] = Prediction{c.Relation, p, p >= Threshold}
-		}
-		functions[i] = f
-	}
-	return nil
+	return decisions
 }

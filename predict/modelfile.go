@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/views"
 )
 
 // ModelMark begins every model file. The version and a newline follow,
@@ -27,10 +28,28 @@ const (
 
 type storedModel struct {
 	Method      string       `json:"method"`
+	Labels      string       `json:"labels,omitempty"` // the fingerprint of the data set
 	Length      int          `json:"length"`
+	Power       int          `json:"power,omitempty"`
 	Functions   []string     `json:"functions"`
 	Views       []storedView `json:"views"`
 	Classifiers []classifier `json:"classifiers"`
+
+	// A scope says whether its relation applies to a function at all.
+	Scopes []classifier `json:"scopes,omitempty"`
+	// A function is unfamiliar if, under Overall, none is as similar as Familiar.
+	Overall  *Setting `json:"overall,omitempty"`
+	Familiar float64  `json:"familiar,omitempty"`
+}
+
+func (s *storedModel) settings() (all []Setting) {
+	for _, c := range slices.Concat(s.Classifiers, s.Scopes) {
+		all = append(all, c.Setting)
+	}
+	if s.Overall != nil {
+		all = append(all, *s.Overall)
+	}
+	return all
 }
 
 // A storedView holds what the kernel needs of the training graphs.
@@ -135,16 +154,12 @@ func ReadModel(ctx context.Context, name string, r io.Reader) (*Model, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("the model %s is damaged (%w); restore it, or train it again", name, err)
 	}
-	var known []View
-	for _, method := range Methods {
-		known = append(known, method.Views...)
-	}
 	for _, stored := range m.stored.Views {
-		i := slices.IndexFunc(known, func(v View) bool { return v.Name == stored.Name })
-		if i < 0 {
+		view := views.Named(stored.Name)
+		if view == nil {
 			return nil, fmt.Errorf("%s uses the view %q of the method %q; it needs a newer metamorph", name, stored.Name, m.stored.Method)
 		}
-		m.views = append(m.views, known[i])
+		m.views = append(m.views, view)
 	}
 	return m, nil
 }
@@ -164,13 +179,18 @@ func (s *storedModel) decode(r io.Reader) error {
 	if err := json.Unmarshal(data, s); err != nil {
 		return err
 	}
-	if len(s.Views) == 0 || len(s.Classifiers) == 0 {
+	if len(s.Views) == 0 || len(s.Functions) == 0 || len(s.Classifiers) == 0 {
 		return errors.New("it is empty")
 	}
+	if s.Power > 16 {
+		return fmt.Errorf("its kernel has the power %d", s.Power)
+	}
 	stray := func(row int) bool { return row < 0 || row >= len(s.Functions) }
-	for _, c := range s.Classifiers {
-		if len(c.Setting.Mix) != len(s.Views) || c.Setting.Lambda < 0 ||
-			len(c.Machine.Coef) != len(c.Machine.Support) || slices.ContainsFunc(c.Machine.Support, stray) {
+	if slices.ContainsFunc(s.settings(), func(set Setting) bool { return len(set.Mix) != len(s.Views) || set.Lambda < 0 }) {
+		return errors.New("a kernel does not fit the graphs")
+	}
+	for _, c := range slices.Concat(s.Classifiers, s.Scopes) {
+		if len(c.Machine.Coef) != len(c.Machine.Support) || slices.ContainsFunc(c.Machine.Support, stray) {
 			return fmt.Errorf("the classifier for %q does not fit the graphs", c.Relation)
 		}
 	}

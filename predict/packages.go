@@ -28,7 +28,7 @@ func (q Query) Graphs(ctx context.Context) (all []*cfg.Graph, broken []Skip, err
 	if err != nil {
 		return nil, nil, err
 	}
-	built, _ := graphs.Of(prog)
+	built, _ := graphs.Linked(prog, prog.Funcs())
 	for _, f := range built {
 		all = append(all, f.Graph)
 	}
@@ -56,7 +56,7 @@ func (m *Model) Packages(ctx context.Context, q Query, o Options) (*Report, erro
 // Program is like Packages, for metamorph's own commands, which have loaded the packages already.
 func (m *Model) Program(ctx context.Context, prog *load.Program, o Options) (*Report, error) {
 	report := &Report{Version: ReportVersion, Skipped: []Skip{}, Broken: brokenPackages(prog)}
-	built, unbuilt := graphs.Of(prog)
+	built, unbuilt := graphs.Linked(prog, prog.Funcs())
 	graphOf, reasons := map[string]*cfg.Graph{}, map[string]string{}
 	for _, f := range built {
 		graphOf[f.Name] = f.Graph

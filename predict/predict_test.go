@@ -17,6 +17,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/testenv"
+	"github.com/metamorph-go/metamorph/internal/views"
 	"github.com/metamorph-go/metamorph/svm"
 )
 
@@ -51,11 +52,17 @@ func chains(n int) *Dataset {
 
 // quick has two views, and few settings.
 var quick = &Method{
-	Name: "quick",
-	Views: []View{Paper.Views[0], {"first step", func(g *cfg.Graph) *cfg.Graph {
-		return &cfg.Graph{Name: g.Name, Nodes: g.Nodes, Flow: g.Flow[:1]}
-	}}},
-	Mixes: [][]float64{{0.25, 0.75}, {0.5, 0.5}}, Lambdas: []float64{0.3, 0.9}, Costs: []float64{1, 10}, Balanced: true,
+	Name:    "quick",
+	views:   []*views.View{views.Flow, views.Counts},
+	mixes:   []mix{{"counts", []float64{0.25, 0.75}}, {"even", []float64{0.5, 0.5}}},
+	lambdas: []float64{0.3, 0.9}, power: 2, costs: []float64{1, 10}, balanced: true,
+}
+
+func (d *Dataset) graphs() (graphs []*cfg.Graph) {
+	for _, e := range d.Examples {
+		graphs = append(graphs, e.Graph)
+	}
+	return graphs
 }
 
 func TestEvaluate(t *testing.T) {
@@ -84,6 +91,9 @@ func TestJava(t *testing.T) {
 	d := must(ReadLabels("labels.csv", bytes.NewReader(labels), graphs))
 	if auc := must(Evaluate(t.Context(), d, Paper, CrossValidation, Options{Seed: 1})).MeanTestAUC; math.Abs(auc-0.82) > 0.03 {
 		t.Errorf("the mean AUC is %v, want about 0.82", auc)
+	}
+	if auc := must(Evaluate(t.Context(), d, Best, CrossValidation, Options{Seed: 1})).MeanTestAUC; auc < 0.9 {
+		t.Errorf("the best method has a mean AUC of %v, want 0.9 or more", auc)
 	}
 }
 
@@ -175,6 +185,46 @@ func TestPredictAgreesWithTraining(t *testing.T) {
 	}
 }
 
+func TestScopeAndFamiliarity(t *testing.T) {
+	// The relation "coin" now applies only to chains with the idiom.
+	d := chains(80)
+	for i := 1; i < len(d.Examples); i += 2 {
+		d.Examples[i].Labels[1] = Undecided
+	}
+	m, _, err := Train(t.Context(), d, quick, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	strange := &cfg.Graph{Nodes: []cfg.Node{{Op: "p"}, {Op: "q"}}, Flow: []cfg.Edge{{From: 0, To: 1}}}
+	got := must(m.Predict(t.Context(), append(d.graphs()[:2], strange), Options{Explain: true}))
+	if len(got[0].Relations) != 2 || len(got[1].Relations) != 1 {
+		t.Errorf("with the idiom: %v; without: %v", got[0].Relations, got[1].Relations)
+	}
+	if got[0].Unfamiliar || !got[2].Unfamiliar || got[0].Similar[0].Name != "f0" {
+		t.Errorf("a known function: %+v; a strange one: %+v", got[0], got[2])
+	}
+}
+
+func TestDatasetFiles(t *testing.T) {
+	d := chains(30)
+	var labels, graphs bytes.Buffer
+	must(0, d.WriteLabels(&labels))
+	must(0, d.WriteGraphs(&graphs))
+	back := must(ReadDataset(&labels, &graphs))
+	for _, m := range Methods {
+		if !reflect.DeepEqual(must(Evaluate(t.Context(), back, m, ByLibrary, Options{})), must(Evaluate(t.Context(), d, m, ByLibrary, Options{}))) {
+			t.Errorf("%s: the stored data set gives another result", m.Name)
+		}
+	}
+}
+
+func TestPrecisionAndRecall(t *testing.T) {
+	outcomes := []Outcome{{Holds: true, Probability: 0.5}, {Probability: 0.9}, {Holds: true}, {Holds: true}, {Holds: true}, {}}
+	if precision, recall := PrecisionAndRecall(outcomes, 0.5); precision != 0.5 || recall != 0.25 {
+		t.Errorf("precision %v and recall %v, want 0.5 and 0.25", precision, recall)
+	}
+}
+
 func smallModel(tb testing.TB) (*Model, []byte) {
 	m, _, err := Train(tb.Context(), chains(12), Paper, Options{})
 	var buf bytes.Buffer
@@ -238,7 +288,7 @@ func FuzzReadModel(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if got, err := m.Predict(t.Context(), chains(1).graphs(), Options{}); err == nil && len(got[0].Relations) != len(m.Relations()) {
+		if got, err := m.Predict(t.Context(), chains(1).graphs(), Options{}); err == nil && len(got[0].Relations) > len(m.Relations()) {
 			t.Fatalf("predicted %v for the relations %v", got, m.Relations())
 		}
 	})
@@ -268,7 +318,7 @@ func TestReadLabels(t *testing.T) {
 }
 
 func TestReadReport(t *testing.T) {
-	want := &Report{Version: 1, Functions: []Function{{"p.F", "f.go:1", []Prediction{{"additive", 0.75, true}}}}}
+	want := &Report{Version: 1, Functions: []Function{{Name: "p.F", Pos: "f.go:1", Relations: []Prediction{{Relation: "additive", Probability: 0.75, Predicted: true}}}}}
 	for _, mark := range []string{"", "\ufeff"} {
 		if got := must(ReadReport("p.json", strings.NewReader(mark+string(must(json.Marshal(want)))))); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, want %v", got, want)

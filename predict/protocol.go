@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -83,7 +82,7 @@ func byLibrary(s splitter, examples []svm.Example) (trials []trial, _ error) {
 	if len(groups) < 2 || groups[""] != nil {
 		return nil, errors.New("the library protocol needs two or more libraries, and the library of every function; give them in a column called library")
 	}
-	for round, library := range slices.Sorted(maps.Keys(groups)) {
+	for round, library := range s.data.libraries() {
 		var f fold
 		for _, e := range examples {
 			if from := s.data.Examples[e.Row]; from.Library == library {

@@ -23,11 +23,17 @@ type Report struct {
 	Broken    []Skip     `json:"broken,omitempty"` // packages that do not compile
 }
 
-// A Function has a prediction for every relation of the model.
+// A Function has a prediction for each of the three categories, and for every
+// other relation of the model that seems to apply to it: a function of one
+// vector has none for transposing.
 type Function struct {
 	Name      string       `json:"name"` // import/path.Func or import/path.Type.Method
 	Pos       string       `json:"pos"`  // file:line
 	Relations []Prediction `json:"relations"`
+
+	// Unfamiliar marks a function that is unlike any that the model learned from.
+	Unfamiliar bool      `json:"unfamiliar,omitempty"`
+	Similar    []Similar `json:"similar,omitempty"` // with Options.Explain
 }
 
 // A Prediction says whether a function should satisfy a relation.
@@ -35,6 +41,19 @@ type Prediction struct {
 	Relation    string  `json:"relation"`
 	Probability float64 `json:"probability"`
 	Predicted   bool    `json:"predicted"`
+	Lines       []Line  `json:"lines,omitempty"` // with Options.Explain: those that weighed most
+}
+
+// A Similar is a function that the model learned from.
+type Similar struct {
+	Name       string  `json:"name"`
+	Similarity float64 `json:"similarity"` // from 0 to 1
+}
+
+// A Line is a line of source, and how much it adds to the log odds of a relation.
+type Line struct {
+	Pos    string  `json:"pos"`
+	Weight float64 `json:"weight"`
 }
 
 // ReadReport reads the JSON form of a Report, as "metamorph predict --json" prints it.

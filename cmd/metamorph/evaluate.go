@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/metamorph-go/metamorph/corpus"
 	"github.com/metamorph-go/metamorph/internal/aucreport"
 	"github.com/metamorph-go/metamorph/internal/figure"
 	"github.com/metamorph-go/metamorph/predict"
@@ -15,15 +17,20 @@ import (
 
 func evaluateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "evaluate [--graphs DIR | PKG...] --labels CSV [--out DIR]",
+		Use:   "evaluate [--graphs DIR --labels CSV | PKG...] [--out DIR]",
 		Short: "Measure how well relations are predicted",
 		Long: `Evaluate trains on some labelled functions, tests on others, and prints the area
 under the ROC curve (AUC) for each relation: 1 is perfect, and 0.5 is chance.
-With --out it also writes tables as CSV, and figures as PNG, SVG and CSV.`,
-		Example: `  metamorph evaluate --graphs graphs/ --labels labels.csv --out results
-  metamorph evaluate --labels labels.csv --protocol cv10 --json ./...`,
+With --out it also writes tables as CSV, and figures as PNG, SVG and CSV.
+
+With no data named, it uses the built-in corpus. Packages without --labels are
+labelled by running their relations.`,
+		Example: `  metamorph evaluate --protocol library --out results
+  metamorph evaluate --matrix-55 --method paper
+  metamorph evaluate --graphs graphs/ --labels labels.csv --protocol cv10 --json`,
 	}
 	out := cmd.Flags().String("out", "", "write tables and figures to `dir`")
+	matrix55 := cmd.Flags().Bool("matrix-55", false, "use the Go counterparts of the paper's 55 functions")
 	protocol := trainChoiceFlag(cmd, "protocol", predict.Protocols, func(p *predict.Protocol) (string, string) { return p.Name, p.Doc })
 	source, method := trainSourceFlags(cmd), trainMethodFlag(cmd)
 	asJSON, seed, jobs := jsonFlag(cmd), seedFlag(cmd), jobsFlag(cmd)
@@ -37,7 +44,7 @@ With --out it also writes tables as CSV, and figures as PNG, SVG and CSV.`,
 				return err
 			}
 		}
-		data, err := source.read(cmd, args)
+		data, err := evaluateData(cmd, source, args, *matrix55, *jobs)
 		if err != nil {
 			return err
 		}
@@ -61,15 +68,50 @@ With --out it also writes tables as CSV, and figures as PNG, SVG and CSV.`,
 	return cmd
 }
 
+func evaluateData(cmd *cobra.Command, source *trainSource, patterns []string, matrix55 bool, jobs int) (*predict.Dataset, error) {
+	named, builtIn := len(patterns) > 0 || source.labels != "" || source.graphs != "", corpus.Load
+	switch {
+	case named && matrix55:
+		return nil, errors.New("give --matrix-55 or other data, not both")
+	case named:
+		return source.read(cmd, patterns, jobs)
+	case matrix55:
+		builtIn = corpus.Paper
+	}
+	data, err := builtIn()
+	if err != nil {
+		return nil, err
+	}
+	if err := source.keepMatching(data); err != nil {
+		return nil, err
+	}
+	return source.narrow(data)
+}
+
 func evaluatePrint(out io.Writer, e *predict.Evaluation) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s, method %s, protocol %s\n\n", count(e.Functions, "function"), e.Method, e.Protocol)
-	fmt.Fprintln(w, "RELATION\tPOSITIVE\tNEGATIVE\tVALIDATION AUC\tTEST AUC\tBEST λ\tBEST C")
+	fmt.Fprintln(w, "RELATION\tPOSITIVE\tNEGATIVE\tVALIDATION AUC\tTEST AUC\tPRECISION\tRECALL\tBEST KERNEL\tBEST C")
 	for _, r := range e.Relations {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f ± %.3f\t%.3f ± %.3f\t%v\t%s\n", r.Relation, r.Positive, r.Negative,
-			r.ValidationAUC, r.ValidationSD, r.TestAUC, r.TestSD, r.Best.Lambda, strings.Join(aucreport.BestCosts(r), ", "))
+		fmt.Fprintf(w, "%s\t%d\t%d\t%.3f ± %.3f\t%.3f ± %.3f\t%.2f\t%.2f\t%s\t%s\n", r.Relation, r.Positive, r.Negative,
+			r.ValidationAUC, r.ValidationSD, r.TestAUC, r.TestSD, r.Precision, r.Recall, r.Best.Kernel(), strings.Join(aucreport.BestCosts(r), ", "))
 	}
 	fmt.Fprintln(w)
+	if len(e.Libraries) > 0 {
+		fmt.Fprintf(w, "TEST AUC BY LIBRARY\t%s\n", strings.Join(e.Libraries, "\t"))
+		for _, r := range e.Relations {
+			fmt.Fprint(w, r.Relation)
+			for _, library := range e.Libraries {
+				if auc, ok := r.ByLibrary[library]; ok {
+					fmt.Fprintf(w, "\t%.3f", auc)
+				} else {
+					fmt.Fprint(w, "\t-")
+				}
+			}
+			fmt.Fprintln(w)
+		}
+		fmt.Fprintln(w)
+	}
 	trainPrintSkipped(w, e.Skipped)
 	fmt.Fprintf(w, "mean test AUC %.3f\n", e.MeanTestAUC)
 	return w.Flush()

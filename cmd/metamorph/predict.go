@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
 	"github.com/metamorph-go/metamorph/predict"
 )
 
@@ -26,9 +28,11 @@ func predictCommand() *cobra.Command {
 satisfy, and how probable each is. It reads the code, and runs none of it.`,
 		Example: `  metamorph predict ./...
   metamorph predict --func 'Dense\.' gonum.org/v1/gonum/mat
+  metamorph predict --explain --func '^Variance$' gonum.org/v1/gonum/stat
   metamorph predict --model stats.model --json . > predictions.json`,
 	}
-	all := cmd.Flags().Bool("all", false, "also show the relations that are not predicted")
+	all := cmd.Flags().Bool("all", false, "show every relation, with those not predicted in brackets")
+	explain := cmd.Flags().Bool("explain", false, "show the most similar known functions, and the lines that weighed most")
 	modelPath, config, asJSON, jobs := predictModelFlag(cmd), packageFlags(cmd), jsonFlag(cmd), jobsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -41,13 +45,16 @@ satisfy, and how probable each is. It reads the code, and runs none of it.`,
 			return err
 		}
 		update, finish := progress("predicting")
-		report, err := model.Program(ctx, prog, predict.Options{Jobs: *jobs, Progress: update})
+		report, err := model.Program(ctx, prog, predict.Options{Jobs: *jobs, Explain: *explain, Progress: update})
 		finish()
 		if err != nil {
 			return err
 		}
 		if *asJSON {
 			return errors.Join(printJSON(cmd.OutOrStdout(), report), prog.Err())
+		}
+		if *explain {
+			return errors.Join(predictExplain(cmd.OutOrStdout(), report, *all), prog.Err())
 		}
 		return errors.Join(predictPrint(cmd.OutOrStdout(), prog, report, *all), prog.Err())
 	}
@@ -71,41 +78,135 @@ func predictModel(ctx context.Context, path string) (*predict.Model, error) {
 	return predict.ReadModel(ctx, path, f)
 }
 
-func predictPrint(out io.Writer, prog *load.Program, report *predict.Report, all bool) error {
-	relations := map[string][]predict.Prediction{}
-	for _, f := range report.Functions {
-		relations[f.Name] = f.Relations
-	}
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	predicted := 0
-	for _, pkg := range prog.Packages {
-		funcs := slices.DeleteFunc(slices.Clone(pkg.Funcs), func(f *load.Func) bool { return relations[f.Name] == nil })
-		if len(funcs) == 0 {
+// predictShown is how many relations a row has, besides the categories.
+const predictShown = 3
+
+// predictRanked returns the predictions to show: the categories, and then the others by falling probability.
+func predictRanked(f predict.Function, all bool) (categories, others []predict.Prediction) {
+	for _, p := range f.Relations {
+		if slices.ContainsFunc(mrs.Categories(), func(c mrs.Category) bool { return c.Name == p.Relation }) {
+			categories = append(categories, p)
 			continue
 		}
-		fmt.Fprintf(w, "%s\nFUNCTION\tWHERE\tRELATIONS, WITH THEIR PROBABILITY\n", pkg.PkgPath)
-		for _, f := range funcs {
-			ranked := slices.Clone(relations[f.Name])
-			slices.SortStableFunc(ranked, func(a, b predict.Prediction) int { return cmp.Compare(b.Probability, a.Probability) })
-			var cells []string
-			for _, p := range ranked {
-				cell := fmt.Sprintf("%s %.2f", p.Relation, p.Probability)
-				if p.Predicted {
-					predicted++
-					cells = append(cells, cell)
-				} else if all {
-					cells = append(cells, "("+cell+")")
-				}
-			}
-			fmt.Fprintf(w, "%s\t%s:%d\t%s\n", f.Short, filepath.Base(f.Pos.Filename), f.Pos.Line, cmp.Or(strings.Join(cells, ", "), "none"))
+		// These would fill every row: parts of a category, and what nearly all functions satisfy.
+		named := mrs.Lookup(p.Relation)
+		obvious := len(named) == 1 && slices.Contains([]string{"permutative", "additive", "multiplicative", "size", "purity"}, named[0].Family)
+		if all || p.Predicted && !obvious {
+			others = append(others, p)
 		}
-		fmt.Fprintln(w)
 	}
+	slices.SortStableFunc(others, func(a, b predict.Prediction) int { return cmp.Compare(b.Probability, a.Probability) })
+	return categories, others
+}
+
+// predictCell brackets what is not predicted.
+func predictCell(p predict.Prediction, label string) string {
+	cell := strings.TrimSpace(fmt.Sprintf("%s %.2f", label, p.Probability))
+	if !p.Predicted {
+		return "(" + cell + ")"
+	}
+	return cell
+}
+
+func predictRow(f predict.Function, all bool) (header, row string) {
+	categories, others := predictRanked(f, all)
+	for _, p := range categories {
+		header, row = header+strings.ToUpper(p.Relation)+"\t", row+predictCell(p, "")+"\t"
+	}
+	var cells []string
+	for i, p := range others {
+		if i == predictShown && !all {
+			cells = append(cells, fmt.Sprintf("%d more", len(others)-i))
+			break
+		}
+		cells = append(cells, predictCell(p, p.Relation))
+	}
+	return header + "OTHER RELATIONS", row + cmp.Or(strings.Join(cells, ", "), "none")
+}
+
+const predictUnfamiliar = "is unlike any function that the model knows, so trust its predictions less"
+
+func predictPrint(out io.Writer, prog *load.Program, report *predict.Report, all bool) error {
+	byName := map[string]predict.Function{}
+	for _, f := range report.Functions {
+		byName[f.Name] = f
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	unfamiliar := false
+	for _, pkg := range prog.Packages {
+		funcs := slices.DeleteFunc(slices.Clone(pkg.Funcs), func(f *load.Func) bool { return byName[f.Name].Name == "" })
+		for i, f := range funcs {
+			header, row := predictRow(byName[f.Name], all)
+			if i == 0 {
+				fmt.Fprintf(w, "%s\nFUNCTION\tWHERE\t%s\n", pkg.PkgPath, header)
+			}
+			name := f.Short
+			if byName[f.Name].Unfamiliar {
+				name, unfamiliar = name+" ?", true
+			}
+			fmt.Fprintf(w, "%s\t%s:%d\t%s\n", name, filepath.Base(f.Pos.Filename), f.Pos.Line, row)
+		}
+		if len(funcs) > 0 {
+			fmt.Fprintln(w)
+		}
+	}
+	if unfamiliar {
+		fmt.Fprintln(w, "A function marked ?", predictUnfamiliar+".")
+	}
+	predictSummary(w, report)
+	return w.Flush()
+}
+
+func predictSummary(w io.Writer, report *predict.Report) {
 	trainPrintSkipped(w, report.Skipped)
 	if len(report.Functions)+len(report.Skipped) == 0 {
 		fmt.Fprintln(w, "No function takes numbers, so there is nothing to predict.")
-	} else {
-		fmt.Fprintf(w, "%s predicted for %s; %d skipped\n", count(predicted, "relation"), count(len(report.Functions), "function"), len(report.Skipped))
+		return
 	}
+	fmt.Fprintln(w, "Numbers are probabilities; those in brackets are too low to be predictions.")
+	fmt.Fprintf(w, "%s; %d skipped\n", count(len(report.Functions), "function"), len(report.Skipped))
+}
+
+func predictExplain(out io.Writer, report *predict.Report, all bool) error {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	files := map[string][]string{}
+	source := func(pos string) (where, text string) {
+		colon := strings.LastIndexByte(pos, ':')
+		path := pos[:colon]
+		if _, read := files[path]; !read {
+			content, _ := os.ReadFile(path) // without it, the position stands alone
+			files[path] = strings.Split(string(content), "\n")
+		}
+		if n, _ := strconv.Atoi(pos[colon+1:]); n >= 1 && n <= len(files[path]) {
+			text = strings.Join(strings.Fields(files[path][n-1]), " ")
+		}
+		return filepath.Base(pos), text
+	}
+	for _, f := range report.Functions {
+		fmt.Fprintf(w, "%s: %s\n", f.Pos, f.Name)
+		if f.Unfamiliar {
+			fmt.Fprintln(w, "  It", predictUnfamiliar+".")
+		}
+		fmt.Fprintln(w, "  most similar known functions")
+		for _, s := range f.Similar {
+			fmt.Fprintf(w, "     %.2f  %s\n", s.Similarity, s.Name)
+		}
+		categories, others := predictRanked(f, all)
+		if !all {
+			others = others[:min(len(others), predictShown)]
+		}
+		for _, p := range slices.Concat(categories, others) {
+			fmt.Fprintf(w, "  %s\n", predictCell(p, p.Relation))
+			for _, line := range p.Lines {
+				where, text := source(line.Pos)
+				fmt.Fprintf(w, "    %+5.1f\t%s\t%s\n", line.Weight, where, text)
+			}
+		}
+		fmt.Fprintln(w)
+	}
+	if len(report.Functions) > 0 {
+		fmt.Fprintln(w, "The figure before a line is what it adds to the log odds of the relation.")
+	}
+	predictSummary(w, report)
 	return w.Flush()
 }

@@ -88,6 +88,8 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 	mode := packages.LoadSyntax | packages.NeedModule
 	if c.Dependencies {
 		mode |= packages.NeedDeps
+	} else {
+		mode |= packages.NeedExportFile
 	}
 	prog := &Program{Config: c, Fset: token.NewFileSet()}
 	loaded, err := packages.Load(&packages.Config{

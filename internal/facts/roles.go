@@ -1,0 +1,69 @@
+package facts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/cfg"
+)
+
+// An Input is a parameter, and the part that it seems to play.
+type Input struct {
+	Type     cfg.Type
+	Role     Role
+	Receiver bool
+	Matrix   bool
+	Fixed    bool // in size
+}
+
+// A Role is the part that a parameter plays.
+type Role string
+
+// The roles.
+const (
+	Data        Role = "data"
+	Weights     Role = "weights"
+	Destination Role = "destination"
+	Option      Role = "option" // also an index or a size
+)
+
+var (
+	weightNames      = regexp.MustCompile(`(?i)^(w|ws|wts?|.*weights?)$`)
+	destinationNames = regexp.MustCompile(`(?i)^(dst|dest|out|output|into|buf|work|result)$`)
+)
+
+// roles takes containers to be the data, or failing those the floats, or failing those the integers.
+// What it takes for a destination may yet turn out to be read.
+func (s *shape) roles() []Input {
+	inputs := make([]Input, len(s.params))
+	for k, i := range s.params {
+		n := &s.Nodes[i]
+		is := func(word string) bool { return strings.Contains(n.Detail, word) }
+		inputs[k] = Input{Type: n.Type, Role: Option, Receiver: is(cfg.Receiver), Matrix: is(cfg.Matrix), Fixed: is(cfg.Fixed)}
+		if n.Type == "" {
+			inputs[k].Type = cfg.Floats
+		}
+		if n.Type == cfg.Floats && k > 0 && weightNames.MatchString(n.Text) {
+			inputs[k].Role = Weights
+		}
+	}
+	for _, types := range [][]cfg.Type{{cfg.Floats, cfg.Ints, cfg.Object}, {cfg.Float}, {cfg.Int}} {
+		found := false
+		for k := range inputs {
+			if in := &inputs[k]; in.Role == Option && slices.Contains(types, in.Type) {
+				in.Role, found = Data, true
+			}
+		}
+		if found {
+			break
+		}
+	}
+	for k, i := range s.params {
+		others := slices.ContainsFunc(inputs[k+1:], func(in Input) bool { return in.Role == Data })
+		if inputs[k].Role == Data && (destinationNames.MatchString(s.Nodes[i].Text) || inputs[k].Receiver && others && inputs[k].Type == cfg.Object) {
+			inputs[k].Role = Destination
+		}
+	}
+	return inputs
+}

@@ -1,0 +1,393 @@
+package facts
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/cfg"
+)
+
+// A shape is what can be known of a graph before any value is.
+type shape struct {
+	*cfg.Graph
+	next    [][]int
+	order   []int // every node of a loop comes before those that follow the loop
+	steps   []step
+	params  []int
+	looping bool
+	objects int // parameters, allocations and calls, each of which may yield a container
+}
+
+// A step is what the shape of a graph says about one node.
+type step struct {
+	rank   int     // its place in shape.order
+	loop   *loop   // the innermost that it is in
+	heads  *loop   // the loop that begins here
+	from   []entry // the edges on which control arrives, back edges aside
+	guards []entry // the branches that decide whether it runs
+	args   []Value // its literal operands
+	object uint32  // the object that it yields, as a mask
+
+	doomed   bool // it leads only to a panic
+	merged   bool // it is one of several definitions of some operand
+	indexes  bool // it is used as an index
+	captured bool // a closure refers to it
+	cycle    int  // nodes that depend on one another share a number above zero
+	tangled  bool // the cycle is not a plain sum, product or extreme
+	counter  indexing
+}
+
+// An entry is the way out of a node with the given number.
+type entry struct{ node, way int }
+
+type loop struct {
+	outer   *loop
+	depth   int
+	latches []int
+}
+
+func (l *loop) contains(inner *loop) bool {
+	for l != nil && inner != nil && inner.depth > l.depth {
+		inner = inner.outer
+	}
+	return l == nil || l == inner
+}
+
+// common returns the depth of the innermost loop that contains both l and m.
+func (l *loop) common(m *loop) int {
+	for !l.contains(m) {
+		l = l.outer
+	}
+	if l == nil {
+		return 0
+	}
+	return l.depth
+}
+
+const maxObjects = 32
+
+func newShape(g *cfg.Graph) *shape {
+	s := &shape{Graph: withOperands(g), next: g.Successors(), steps: make([]step, len(g.Nodes))}
+	s.findLoops()
+	s.findGuards()
+	for _, i := range s.order {
+		if s.Nodes[i].Op == cfg.Param {
+			s.params = append(s.params, i)
+		}
+	}
+	for k, i := range s.params {
+		s.steps[i].object = 1 << min(k, maxObjects/2)
+	}
+	s.objects = min(len(s.params), maxObjects/2+1)
+	firstLocal, locals := s.objects, 0
+	for _, i := range s.order {
+		n, st := &s.Nodes[i], &s.steps[i]
+		if n.Op == cfg.New || cfg.IsCall(n.Op) && holdsNumbers(n.Type) {
+			st.object = 1 << (firstLocal + locals%(maxObjects-firstLocal))
+			locals++
+		}
+		for a, arg := range n.Args {
+			for _, def := range arg.Defs {
+				s.steps[def.Node].merged = s.steps[def.Node].merged || len(arg.Defs) > 1
+				s.steps[def.Node].indexes = s.steps[def.Node].indexes || n.Op == cfg.Load && a > 0 || n.Op == cfg.Store && a > 1 ||
+					strings.HasPrefix(n.Detail, ".") && a > 0 && s.Nodes[def.Node].Type == cfg.Int
+				s.steps[def.Node].captured = s.steps[def.Node].captured || n.Op == cfg.Closure
+			}
+			if len(arg.Defs) == 0 {
+				if st.args == nil {
+					st.args = make([]Value, len(n.Args))
+				}
+				st.args[a] = literal(arg.Literal)
+			}
+		}
+	}
+	s.objects = min(firstLocal+locals, maxObjects)
+	if s.looping {
+		s.findCycles()
+	}
+	return s
+}
+
+func holdsNumbers(t cfg.Type) bool {
+	return t == cfg.Floats || t == cfg.Ints || t == cfg.Object || t == cfg.Tuple
+}
+
+func literal(text string) Value {
+	switch text {
+	case "":
+		return fixed()
+	case "true":
+		return constant(1)
+	case "false", "nil":
+		return constant(0)
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return fixed()
+	}
+	return constant(x)
+}
+
+// withOperands returns g, or if its nodes have no operands, a copy in which
+// they are guessed from the data dependences.
+func withOperands(g *cfg.Graph) *cfg.Graph {
+	if len(g.Data) == 0 || slices.ContainsFunc(g.Nodes, func(n cfg.Node) bool { return len(n.Args) > 0 }) {
+		return g
+	}
+	guessed := *g
+	guessed.Nodes = slices.Clone(g.Nodes)
+	for _, e := range g.Data {
+		n, def := &guessed.Nodes[e.To], cfg.Def{Node: e.From}
+		if len(n.Args) > 0 && (e.From >= e.To || n.Op == cfg.Return || len(n.Args) == 2) {
+			last := &n.Args[len(n.Args)-1] // another definition of an operand
+			if e.From == e.To {
+				last = &n.Args[0]
+			}
+			last.Defs = append(last.Defs, def)
+		} else {
+			n.Args = append(n.Args, cfg.Operand{Defs: []cfg.Def{def}})
+		}
+	}
+	return &guessed
+}
+
+func (s *shape) rank(next [][]int) {
+	s.order = cfg.ReversePostorder(next, 0)
+	for i := range s.steps {
+		s.steps[i].rank = -1
+	}
+	for rank, i := range s.order {
+		s.steps[i].rank = rank
+	}
+}
+
+func (s *shape) findLoops() {
+	s.rank(s.next)
+	before := s.Predecessors()
+	for _, head := range s.order { // outer loops come first, so inner ones overwrite them
+		st := &s.steps[head]
+		var work []int
+		for _, p := range before[head] {
+			if s.steps[p].rank >= st.rank {
+				work = append(work, p)
+			}
+		}
+		if len(work) == 0 {
+			continue
+		}
+		l := &loop{outer: st.loop, depth: st.loop.common(st.loop) + 1, latches: slices.Clone(work)}
+		st.loop, st.heads, s.looping = l, l, true
+		for len(work) > 0 {
+			i := work[len(work)-1]
+			work = work[:len(work)-1]
+			if s.steps[i].loop != l && s.steps[i].rank > st.rank {
+				s.steps[i].loop = l
+				work = append(work, before[i]...)
+			}
+		}
+	}
+	if s.looping {
+		staying := slices.Clone(s.next)
+		for i, next := range staying {
+			if l := s.steps[i].loop; len(next) == 2 && !l.contains(s.steps[next[0]].loop) {
+				staying[i] = []int{next[1], next[0]}
+			}
+		}
+		s.rank(staying)
+	}
+	first := make([]entry, len(s.Nodes))
+	for _, i := range s.order {
+		for way, to := range s.next[i] {
+			if st := &s.steps[to]; st.rank > s.steps[i].rank {
+				if st.from == nil {
+					st.from = first[to : to : to+1]
+				}
+				st.from = append(st.from, entry{i, way})
+			}
+		}
+	}
+}
+
+// findGuards finds control dependences, after Ferrante, Ottenstein and Warren
+// (1987). Paths to a panic are left out, so that a check guards nothing.
+func (s *shape) findGuards() {
+	end := len(s.Nodes)
+	for _, i := range slices.Backward(s.order) {
+		survives := func(to int) bool { return !s.steps[to].doomed }
+		s.steps[i].doomed = s.Nodes[i].Op == cfg.Panic || len(s.next[i]) > 0 && !slices.ContainsFunc(s.next[i], survives)
+	}
+	// With each back edge led to the end of its turn, the graph has no cycle, and
+	// one backward sweep finds the first node that every path from a node passes.
+	after := make([]int, end+1)
+	rank := func(i int) int {
+		if i == end {
+			return end
+		}
+		return s.steps[i].rank
+	}
+	for _, i := range slices.Backward(s.order) {
+		meet := -1
+		for _, to := range s.next[i] {
+			if s.steps[to].doomed {
+				continue
+			} else if rank(to) <= rank(i) {
+				to = s.loopExit(to, rank(i))
+			}
+			for meet >= 0 && meet != to {
+				if rank(meet) < rank(to) {
+					meet = after[meet]
+				} else {
+					to = after[to]
+				}
+			}
+			meet = to
+		}
+		if after[i] = meet; meet < 0 {
+			after[i] = end
+		}
+		if len(s.next[i]) < 2 {
+			continue
+		}
+		for way, to := range s.next[i] {
+			for ; to != after[i] && to != end && rank(to) > rank(i) && !s.steps[to].doomed; to = after[to] {
+				if guards := &s.steps[to].guards; len(*guards) < maxGuards {
+					*guards = append(*guards, entry{i, way})
+				}
+			}
+		}
+	}
+}
+
+const maxGuards = 4
+
+// loopExit returns where the test at the head of a loop leaves it, if that is
+// past the given rank, and otherwise the end of the graph.
+func (s *shape) loopExit(head, past int) int {
+	l := s.steps[head].heads
+	for i, tries := head, 0; tries < 8 && len(s.next[i]) > 0; i, tries = s.next[i][0], tries+1 {
+		for _, to := range s.next[i] {
+			if !l.contains(s.steps[to].loop) && s.steps[to].rank > past {
+				return to
+			}
+		}
+	}
+	return len(s.Nodes)
+}
+
+// findCycles finds the accumulators and counters, which are the strongly
+// connected components of the data dependences (Tarjan, 1972).
+func (s *shape) findCycles() {
+	low := make([]int, len(s.Nodes))
+	var stack []int
+	visits := 0
+	var visit func(i int)
+	visit = func(i int) {
+		visits++
+		number, base := visits, len(stack)
+		low[i], stack = number, append(stack, i)
+		cyclic := false
+		for _, arg := range s.Nodes[i].Args {
+			for _, def := range arg.Defs {
+				if low[def.Node] == 0 {
+					visit(def.Node)
+				}
+				low[i] = min(low[i], low[def.Node])
+				cyclic = cyclic || def.Node == i
+			}
+		}
+		if low[i] < number {
+			return
+		}
+		members := stack[base:]
+		if cyclic || len(members) > 1 {
+			s.classify(members, number)
+		}
+		for _, m := range members {
+			low[m] = len(s.Nodes) + 1
+		}
+		stack = stack[:base]
+	}
+	for _, i := range s.order {
+		if low[i] == 0 {
+			visit(i)
+		}
+	}
+
+	// A counter that runs against another visits the elements in reverse.
+	rising := map[*loop]bool{}
+	for _, i := range s.order {
+		if st := &s.steps[i]; st.counter == counter {
+			rising[st.loop] = true
+		}
+	}
+	for _, i := range s.order {
+		if st := &s.steps[i]; st.counter == offset && !rising[st.loop] {
+			st.counter = counter
+		}
+	}
+}
+
+func (s *shape) classify(members []int, number int) {
+	for _, i := range members {
+		s.steps[i].cycle = number
+	}
+	kinds, tangled := map[string]bool{}, false
+	for _, i := range members {
+		n := &s.Nodes[i]
+		switch n.Op {
+		case cfg.Assign, cfg.Convert:
+			continue
+		case cfg.Sub:
+			kinds[cfg.Add] = true
+			tangled = tangled || s.carried(i, 1)
+		case cfg.Add, cfg.Mul:
+			kinds[n.Op] = true
+		default:
+			kinds[n.Op+n.Detail] = true
+			tangled = tangled || !cfg.IsCall(n.Op) && !holdsNumbers(n.Type)
+		}
+		tangled = tangled || s.carried(i, 0) && s.carried(i, 1)
+	}
+	for _, i := range members {
+		n, st := &s.Nodes[i], &s.steps[i]
+		st.tangled = tangled || len(kinds) > 1
+		if !st.tangled && kinds[cfg.Add] && len(n.Args) > 0 && (n.Op == cfg.Add || n.Op == cfg.Sub) && (n.Type == cfg.Int || len(n.Args) == 1 || len(n.Args[1].Defs) == 0) {
+			st.counter = counter
+			if by := n.Args[len(n.Args)-1].Literal; (n.Op == cfg.Sub) != (by != "" && by[0] == '-') {
+				st.counter = offset
+			}
+		}
+	}
+}
+
+// carried reports whether an operand of node i comes from the same cycle as i.
+func (s *shape) carried(i, operand int) bool {
+	args, cycle := s.Nodes[i].Args, s.steps[i].cycle
+	return cycle != 0 && operand < len(args) &&
+		slices.ContainsFunc(args[operand].Defs, func(d cfg.Def) bool { return s.steps[d.Node].cycle == cycle })
+}
+
+// same reports whether two operands are one value, or are computed alike.
+func (s *shape) same(x, y cfg.Operand, depth int) bool {
+	if len(x.Defs) == 0 || len(y.Defs) == 0 {
+		return x.Literal != "" && x.Literal == y.Literal
+	}
+	if slices.Equal(x.Defs, y.Defs) {
+		return true
+	}
+	if len(x.Defs) > 1 || len(y.Defs) > 1 || depth == 0 || x.Defs[0].Result != y.Defs[0].Result {
+		return false
+	}
+	a, b := &s.Nodes[x.Defs[0].Node], &s.Nodes[y.Defs[0].Node]
+	return a.Op == b.Op && a.Detail == b.Detail && len(a.Args) > 0 &&
+		slices.EqualFunc(a.Args, b.Args, func(x, y cfg.Operand) bool { return s.same(x, y, depth-1) })
+}
+
+// source returns the one node that defines an operand, or nil.
+func (s *shape) source(x cfg.Operand) *cfg.Node {
+	if len(x.Defs) != 1 {
+		return nil
+	}
+	return &s.Nodes[x.Defs[0].Node]
+}
