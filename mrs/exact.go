@@ -18,7 +18,7 @@ var (
 	// LargeShift tells a stable algorithm from one that loses its digits to
 	// cancellation: it allows for the rounding of the input, and for no more.
 	LargeShift = &Relation{
-		Name: "large-shift", Family: "shift",
+		Name: "large-shift", Family: "shift", Separable: true,
 		Doc:     "a large c is added to the data",
 		Forms:   []Form{Unchanged, Shifted},
 		applies: func(s *Subject, targets []int) bool { return s.Params[targets[0]].Kind.IsFloat() },

@@ -2,6 +2,9 @@ package mrs
 
 import "math"
 
+// Free stands for an output of which a law says nothing.
+var Free = Form{Name: "free", Doc: "may do anything"}
+
 // The forms that compare the follow-up with the source.
 var (
 	Unchanged = Form{Name: "unchanged", Doc: "is unchanged", expect: sourceOutput}

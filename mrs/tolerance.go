@@ -47,6 +47,9 @@ func (t *trial) precision() (kind Kind, count int) {
 // exceeded, the function may be ill-conditioned here, so judge measures how
 // much its output moves when the last digits of the input do, and allows that too.
 func (t *trial) judge(f Form, out int) (agreement, Value) {
+	if f.expect == nil {
+		return silent, Value{Kind: Nil}
+	}
 	got := t.output(len(t.runs)-1, out)
 	want, ok := f.expect(t, out, f.Constant)
 	if want.Rank == 2 {
@@ -76,6 +79,9 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 		slack = 8
 	}
 	tolerance := slack * epsilon(kind) * float64(16+count) * scale
+	if t.exact { // cancellation costs most of the digits; a stable algorithm may lose a few
+		tolerance = math.Max(tolerance, scale*math.Pow(epsilon(kind), 0.25))
+	}
 	if !got.Kind.IsFloat() {
 		tolerance = math.Min(tolerance, 0.01)
 	}

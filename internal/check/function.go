@@ -27,7 +27,7 @@ func (f *Function) check(o Options, partners partnerIndex) {
 		case repeatable.Status == mrs.Violated && law.Relation != mrs.KeepsInput:
 			// Two calls of it differ, whatever the change.
 		case law.Relation == mrs.LargeShift:
-			if law.Forms = f.shiftForms(); law.Forms != nil {
+			if law.Forms = f.shiftForms(law.Only); law.Forms != nil {
 				v = f.Subject.CheckRounds(law, rounds)
 			}
 		case law.Relation.Positive: // an inequality may fail only now and then
@@ -83,14 +83,32 @@ func (f *Function) adopt(partner *Function) *mrs.Subject {
 	return subject
 }
 
-// shiftForms returns how the outputs answer a shift, if that is by a fixed multiple.
-func (f *Function) shiftForms() []mrs.Form {
-	v := f.Verdict(mrs.Shift, "")
-	unfit := func(form mrs.Form) bool { return form.Name == mrs.ShiftedPerElement.Name }
-	if v.Status != mrs.Holds || slices.ContainsFunc(v.Law.Forms, unfit) {
+// shiftForms returns how the outputs answer a small shift, for those that a
+// large one should treat alike: the slope of a regression, if not its intercept.
+func (f *Function) shiftForms(only string) []mrs.Form {
+	v, sample := f.Verdict(mrs.Shift, only), f.Subject.Sample()
+	if sample == nil || v.Idle || v.Status != mrs.Holds && (len(sample.Outputs) < 2 || len(sample.Outputs) > maxAlone) {
 		return nil
 	}
-	return v.Law.Forms
+	free := slices.Repeat([]mrs.Form{mrs.Free}, len(sample.Outputs))
+	var forms []mrs.Form
+	for out, value := range sample.Outputs {
+		one := slices.Clone(free)
+		one[out] = mrs.Unchanged
+		switch {
+		case !value.Kind.IsFloat():
+			continue
+		case v.Status == mrs.Holds && out < len(v.Law.Forms) && v.Law.Forms[out].Name != mrs.ShiftedPerElement.Name:
+			one[out] = v.Law.Forms[out]
+		case f.Subject.Check(mrs.Law{Relation: mrs.Shift, Only: only, Forms: one}).Status != mrs.Holds:
+			continue
+		}
+		if forms == nil {
+			forms = slices.Clone(free)
+		}
+		forms[out] = one[out]
+	}
+	return forms
 }
 
 // Verdict returns the verdict on a relation, with one argument changed or, for "", all.

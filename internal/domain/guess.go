@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/metamorph-go/metamorph/internal/harness"
+	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -34,6 +35,7 @@ var (
 
 	wantsSorted = pattern(`(must|should|needs? to|has to|have to|assumed to|expected to) be\s+(pre-?|already\s+)?(sorted|in (ascending|increasing|sorted))|` +
 		`(assum\w+|requir\w+|expects?)[^.]{0,40}\b(sorted|ascending|increasing)|\b(in|of|from|two|given) (an? |the )?(already[ -])?(sorted|ascending) (slice|array|list|data|sample|vector|input|values|xs)`)
+	speaksOfInfinity      = regexp.MustCompile(`\bInf\b`)
 	speaksOfProbabilities = pattern(`probabilit|distribution`)
 )
 
@@ -70,7 +72,7 @@ func guess(e *harness.Entry) *Domain {
 		case leaf.Rank > 0:
 			guessArray(&p, e, leaf, floats)
 		case arrays || floats != leaf.Kind.IsFloat() || toleranceName.MatchString(leaf.Name) && len(e.Leaves) > 1:
-			guessOption(&p, normName.MatchString(e.Func.Obj.Name()))
+			guessOption(&p, e.Func)
 		}
 		d.Params = append(d.Params, p)
 	}
@@ -138,15 +140,18 @@ func mustBeSorted(e *harness.Entry, leaf *harness.Leaf) bool {
 	return false
 }
 
-func guessOption(p *mrs.Param, ofNorm bool) {
+func guessOption(p *mrs.Param, f *load.Func) {
 	p.Role = mrs.Option
 	switch {
 	case !p.Kind.IsFloat():
 		p.Range = mrs.Range{Lo: 1, Hi: 1}
 	case toleranceName.MatchString(p.Name):
 		p.Choices, p.Range = scalars(p.Kind, 0x1p-14), mrs.Range{}
-	case ofNorm && orderName.MatchString(p.Name):
-		p.Choices, p.Range = scalars(p.Kind, 1, 2, 3, math.Inf(1)), mrs.Range{}
+	case normName.MatchString(f.Obj.Name()) && orderName.MatchString(p.Name):
+		p.Choices, p.Range = scalars(p.Kind, 1, 2, 3), mrs.Range{}
+		if speaksOfInfinity.MatchString(f.Decl.Doc.Text()) {
+			p.Choices = append(p.Choices, mrs.Scalar(p.Kind, math.Inf(1)))
+		}
 	case fractionName.MatchString(p.Name), percentName.MatchString(p.Name):
 		p.Range = mrs.Fraction
 	}

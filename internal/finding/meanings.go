@@ -7,7 +7,7 @@ type meaning struct {
 	noun  string // for the reader
 	names string // alternatives, split by commas; a name or a doc comment must have all the words of one
 	words string // that may stand beside those without changing the meaning
-	shape string // of the data and the output: s scalar, v vector, m matrix, b bool, i position; alternatives split by spaces
+	shape string // of the data and the output: s scalar, v vector, n one of any length, m matrix, b bool, i position; alternatives split by spaces
 	tuned bool   // it may have options, such as the order of a norm
 	laws  []law
 }
@@ -77,25 +77,25 @@ var meanings = []meaning{
 	{"a trimmed mean", "trimmed mean,truncated mean,winsorized mean,trimean,midhinge,midrange", "", "v>s", true, laws(anyOrder, followsData, degree(1))},
 	{"a root mean square", "rms,root mean square,quadratic mean", "", "v>s", false, laws(anyOrder, degree(1), anySigns, central, anyCount)},
 	{"a median", "median", "sample", "v>s m>s", false, laws(anyOrder, followsData, degree(1), central, odd)},
-	{"a quantile", "quantile,percentile", "nearest rank empirical sample linear", "v>s", true, laws(anyOrder, followsData, degree(1), central)},
+	{"a quantile", "quantile,percentile,percentile nearest rank", "empirical sample linear", "v>s", true, laws(anyOrder, followsData, degree(1), central)},
 	{"a minimum", "min,minimum,smallest,least", "", "v>s m>s", false, laws(anyOrder, followsData, degree(1), central, splits(mrs.Lesser))},
 	{"a maximum", "max,maximum,largest,greatest", "", "v>s m>s", false, laws(anyOrder, followsData, degree(1), central, splits(mrs.Greater))},
 	{"a largest magnitude", "max abs,maximum absolute,largest absolute", "", "v>s", false, laws(degree(1))},
 	{"the position of an extreme", "arg max,arg min,argmax,argmin,max idx,min idx,max index,min index", "", "v>i", false, laws(anyOrigin, anyUnit)},
-	{"a spread", "range,iqr,interquartile range,inter quartile range,mad,absolute deviation", "mean median " + estimators, "v>s", false, laws(anyOrder, anyOrigin, degree(1), zeroIfLevel)},
-	{"a variance", "variance,var", estimators, "v>s", false, laws(anyOrder, anyOrigin, degree(2), even, zeroIfLevel, unitWeights)},
-	{"a standard deviation", "standard deviation,std dev,stddev,stdev,std,sd,standard error,std err,sem", estimators, "v>s", false, laws(anyOrder, anyOrigin, degree(1), even, zeroIfLevel, unitWeights)},
-	{"a skewness", "skew,skewness", estimators, "v>s", false, laws(anyOrder, anyOrigin, anyUnit, odd, unitWeights)},
-	{"a kurtosis", "kurtosis", "ex excess " + estimators, "v>s", false, laws(anyOrder, anyOrigin, anyUnit, even, unitWeights)},
+	{"a spread", "range,iqr,interquartile range,inter quartile range,mad,absolute deviation", "mean median " + estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(1), zeroIfLevel)},
+	{"a variance", "variance,var", estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(2), even, zeroIfLevel, unitWeights)},
+	{"a standard deviation", "standard deviation,std dev,stddev,stdev,std,sd,standard error,std err,sem", estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(1), even, zeroIfLevel, unitWeights)},
+	{"a skewness", "skew,skewness", estimators, "n>s", false, laws(anyOrder, anyOrigin, anyUnit, odd, unitWeights)},
+	{"a kurtosis", "kurtosis", "ex excess " + estimators, "n>s", false, laws(anyOrder, anyOrigin, anyUnit, even, unitWeights)},
 	{"a coefficient of variation", "coefficient variation,gini", "coefficient", "v>s", false, laws(anyOrder, anyUnit)},
 	{"an entropy", "entropy", "shannon", "v>s", false, laws(anyOrder)},
 	{"a log-sum-exp", "log sum exp,logsumexp", "", "v>s", false, laws(anyOrder, followsData)},
 
 	// Statistics of two samples.
-	{"a covariance", "covariance,cov,covar", estimators, "vv>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(degree(1)), bilinear, unitWeights)},
-	{"a correlation", "correlation,corr,pearson,spearman", "coefficient pearson spearman rank " + estimators, "vv>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(anyUnit), ofEach(odd), oneIfSame, unitWeights)},
-	{"a rank correlation", "kendall", "tau rank correlation coefficient", "vv>s", false, laws(symmetric, ofEach(anyOrigin), ofEach(anyUnit))},
-	{"a slope", "slope", "least squares regression line linear", "vv>s", false, laws(anyOrder, ofEach(anyOrigin), anyUnit)},
+	{"a covariance", "covariance,cov,covar", estimators, "nn>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(degree(1)), bilinear, unitWeights)},
+	{"a correlation", "correlation,corr,pearson,spearman", "coefficient pearson spearman rank " + estimators, "nn>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(anyUnit), ofEach(odd), oneIfSame, unitWeights)},
+	{"a rank correlation", "kendall", "tau rank correlation coefficient", "nn>s", false, laws(symmetric, ofEach(anyOrigin), ofEach(anyUnit))},
+	{"a slope", "slope", "least squares regression line linear", "nn>s", false, laws(anyOrder, ofEach(anyOrigin), anyUnit)},
 	{"a mean error", "mse,rmse,mae,mean squared error,mean square error,mean absolute error", "root", "vv>s", false, laws(anyOrder, symmetric, zeroIfSame, anyOrigin, homogeneous, anyCount)},
 	{"a cosine", "cosine similarity,cosine distance,cosine dist,angle between", "angle", "vv>s", false, laws(ofEach(anyUnit), even)},
 

@@ -73,6 +73,9 @@ func (l law) suits(f *check.Function) bool {
 		return false // its rows may be its columns
 	case r == mrs.PermuteColumns && len(data) > 1:
 		return first.Rank() == 2 && first.Rows != first.Cols && f.Subject.Params[data[1]].Rows == first.Cols
+	case r == mrs.PermuteBoth && len(data) > 1:
+		second := f.Subject.Params[data[1]]
+		return second.Rows == first.Rows && (second.Rank() == 1 || second.Cols == first.Rows)
 	case r.Family == "product" && len(data) > 1 && r != mrs.InverseProduct:
 		// A product that commutes is an elementwise one.
 		return f.Verdict(mrs.SwapArguments, "").Status != mrs.Holds
@@ -122,6 +125,11 @@ func (m *meaning) fits(said []string) bool {
 	return false
 }
 
+func (m *meaning) hasShape(shape string) bool {
+	shapes := strings.Fields(m.shape)
+	return slices.Contains(shapes, shape) || slices.Contains(shapes, strings.ReplaceAll(shape, "n", "v"))
+}
+
 func subset(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(w string) bool { return !slices.Contains(all, w) })
 }
@@ -139,7 +147,7 @@ func meaningOf(f *check.Function) (match, bool) {
 	}
 	for _, source := range []string{"name", "doc comment"} {
 		for _, m := range meanings {
-			if said[source] != nil && slices.Contains(strings.Fields(m.shape), shape) && (m.tuned || !tuned) && m.fits(said[source]) {
+			if said[source] != nil && m.hasShape(shape) && (!tuned || m.tuned && f.Obj.Exported()) && m.fits(said[source]) {
 				return match{m, source}, !departs(m, doc)
 			}
 		}
@@ -166,7 +174,7 @@ var counts = regexp.MustCompile(`(?i)len|size|idx|index|^arg`)
 // and whether it has options. It returns "" for a function that fits no row.
 func shapeOf(f *check.Function) (shape string, tuned bool) {
 	e, sample := f.Domain.Entry, f.Subject.Sample()
-	if e.Improvised || sample == nil || f.Verdict(mrs.Deterministic, "").Status != mrs.Holds {
+	if contrived(f) || sample == nil || f.Verdict(mrs.Deterministic, "").Status != mrs.Holds {
 		return "", false
 	}
 	var data []*harness.Leaf
@@ -174,6 +182,8 @@ func shapeOf(f *check.Function) (shape string, tuned bool) {
 		switch leaf := e.Leaves[i]; {
 		case p.Role == mrs.Data && (leaf.Complex || leaf.Records && leaf.Rank == 2 || !isPlainData(leaf)):
 			return "", false
+		case p.Role == mrs.Data && p.Rank() == 1 && p.Rows.Variable() != 0:
+			shape, data = shape+"n", append(data, leaf)
 		case p.Role == mrs.Data:
 			shape, data = shape+"svm"[p.Rank():p.Rank()+1], append(data, leaf)
 		case p.Role == mrs.Option && p.Rank() > 0:

@@ -28,8 +28,11 @@ func declared(f *check.Function) []*Finding {
 // public reports whether anyone may call f as it was called here. An internal
 // helper may count on its callers to spare it awkward inputs.
 func public(f *check.Function) bool {
-	return !f.Domain.Entry.Improvised && (f.Obj.Exported() || f.Pkg.Name == "main")
+	return !contrived(f) && (f.Obj.Exported() || f.Pkg.Name == "main")
 }
+
+// contrived reports whether the arguments or the outputs of f are not what a caller would see.
+func contrived(f *check.Function) bool { return f.Domain.Entry.Improvised || f.Domain.Entry.Exposed }
 
 // telling lists, for each class of input, the relations that no sound function
 // keeps on ordinary inputs and drops on that class. Others it may: to scale a
@@ -56,7 +59,7 @@ var (
 func awkward(f *check.Function) (found []*Finding) {
 	doc := f.Decl.Doc.Text()
 	for _, v := range f.Verdicts {
-		if v.Status != mrs.Violated || v.Idle || f.Domain.Entry.Improvised {
+		if v.Status != mrs.Violated || v.Idle || contrived(f) {
 			continue
 		}
 		c := v.Counterexample
@@ -104,52 +107,72 @@ func picksAnElement(c *mrs.Counterexample) bool {
 	})
 }
 
-func cancelling(f *check.Function) []*Finding {
-	v := f.Verdict(mrs.LargeShift, "")
+func cancelling(f *check.Function) (found []*Finding) {
 	// Sums over samples have stable forms. A formula in a few numbers may have none worth its cost.
-	if v.Status != mrs.Violated || f.Domain.Entry.Improvised || len(f.Subject.Variables()) == 0 {
+	if len(f.Subject.Variables()) == 0 || contrived(f) || !public(f) && len(f.Subject.With(mrs.Option)) > 0 {
 		return nil
 	}
-	return []*Finding{{Relation: mrs.LargeShift.Name, Reason: Cancellation, Verdict: v,
-		Because: "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does"}}
+	for _, v := range f.Verdicts {
+		if v.Law.Relation == mrs.LargeShift && v.Status == mrs.Violated {
+			found = append(found, &Finding{Relation: v.Law.Name(), Reason: Cancellation, Verdict: v,
+				Because: "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does"})
+		}
+	}
+	return found
 }
 
 var (
-	promisesNoChange = regexp.MustCompile(`(?i)(not|never|without|n't)( be)? (modif|chang|mutat|alter)|un(modified|changed|altered|touched)|\b(a|new|sorted) copy\b|\bnew (slice|matrix|vector)`)
-	admitsChange     = regexp.MustCompile(`(?i)in[ -]?place|modif|mutat|overwrit|\bstor(e|ing)|sort|order|destr[ou]|chang|updat|\bsets?\b|writ(e|ten|ing)|fill|scratch|` +
-		`work(space| array|ing)|replac|alter|partition|swap|shuffl|permut|revers|remov|delet|insert|append|\bputs?\b|plac(e|ing)|\binto\b|consum|reus|` +
-		`on (exit|return|output)|receiver|accumulat|\bcop(y|ies)\b|compact|side effect|=`)
-	commandName = regexp.MustCompile(`^(Set|Put|Push|Pop|Next|Fill|Apply|Do|Make|Scale|Normali[sz]e|Swap|Clear|Reset|Read|Scan|Load|Unmarshal|Decode|Add|Sub|Mul|Div)([A-Z0-9]|$)|(To|Into|Assign)$`)
+	promisesNoChange = regexp.MustCompile(`(?i)(not|never|without|n't)( be)? (modif|chang|mutat|alter)|un(modified|changed|altered|touched)`)
+	// Some words say anywhere in a doc comment that the input changes.
+	admitsChange = regexp.MustCompile(`(?i)in[ -]?place|modif|mutat|overwrit|destr[ou]|chang(e[sd]?|ing)\b|scratch|work(space| array)|re-?(order|arrang)|` +
+		`alter(s|ed)?\b|consum|clobber|reus|on (exit|return|output)|side[ -]effect|in the receiver`)
+	// Others say so only in a name, in the opening sentence or beside the parameter.
+	hintsAtChange = regexp.MustCompile(`(?i)\bstor(e|ing)|\bsort(s|ing)?\b|updat|\bsets?\b|writ(e|ten|ing)|\bfill|replac|partition|swap|shuffl|permut|revers|` +
+		`remov|delet|insert|append|\bputs?\b|plac(e[sd]?|ing)\b|\binto\b|accumulat|\bcopies\b|compact|will be|\b(are|is) (\w+ed|set) (to|by|with)\b`)
+	commandName = regexp.MustCompile(`^(Put|Push|Pop|Next|Apply|Do|Make|Scale|Normali[sz]e|Clear|Reset|Read|Scan|Load|Unmarshal|Decode|Copy|Add|Sub|Mul|Div)([A-Z0-9]|$)|(To|Assign)$`)
 	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|res|ret|buf|work|tmp|temp|scratch|target|acc|state|z$)`)
 )
 
 func changedInput(f *check.Function) []*Finding {
 	v := f.Verdict(mrs.KeepsInput, "")
-	if v.Status != mrs.Violated || !public(f) {
+	if v.Status != mrs.Violated || !public(f) || !returnsNumbers(f) {
 		return nil
 	}
 	run := v.Counterexample.Runs[0]
-	doc := strings.Join(strings.Fields(f.Decl.Doc.Text()), " ")
-	doc = strings.TrimPrefix(doc, f.Obj.Name())
+	doc := strings.TrimPrefix(strings.Join(strings.Fields(f.Decl.Doc.Text()), " "), f.Obj.Name())
 	_, settled := meaningOf(f)
-	promised := promisesNoChange.MatchString(doc)
 	for _, w := range run.Outcome.Writes {
 		leaf := f.Domain.Entry.Leaves[w.Arg]
 		_, pointer := leaf.Type.Underlying().(*types.Pointer)
 		handedBack := slices.ContainsFunc(run.Outcome.Results, w.Value.Equal)
 		switch {
-		case !leaf.Direct || f.Subject.Params[w.Arg].Role > mrs.Weights || outputName.MatchString(leaf.Name) || !returnsNumbers(f):
-		case promised && !strings.Contains(strings.ToLower(doc), "in place") && !leaf.Receiver && len(run.Outcome.Writes) == 1 && len(f.Subject.With(mrs.Data)) == 1:
+		case !leaf.Direct || f.Subject.Params[w.Arg].Role > mrs.Weights || outputName.MatchString(leaf.Name):
+		case promisesNoChange.MatchString(doc) && len(f.Subject.With(mrs.Data)) == 1 && !admitsChange.MatchString(promisesNoChange.ReplaceAllString(doc, "")) && !pointer:
 			return impure(v, "its doc comment says that it does not change "+leaf.Name)
-		case admitsChange.MatchString(doc), admitsChange.MatchString(f.Obj.Name()), commandName.MatchString(f.Obj.Name()):
+		case saysItChanges(f.Obj.Name(), doc, leaf.Name):
 		case (leaf.Receiver || pointer) && handedBack, pointer && leaf.Rank == 0, leaf.Receiver && pointer && !settled:
 			// It is how Go code says that it works in place.
-		case handedBack && !strings.Contains(doc, "return"):
+		case handedBack && !strings.HasPrefix(doc, " returns"):
 		default:
 			return impure(v, fmt.Sprintf("it returns a value, and neither its name nor its doc comment says that it changes %s", leaf.Name))
 		}
 	}
 	return nil
+}
+
+func saysItChanges(function, doc, param string) bool {
+	name := strings.Join(words(function), " ")
+	if admitsChange.MatchString(doc) || admitsChange.MatchString(name) || hintsAtChange.MatchString(name) || commandName.MatchString(function) {
+		return true
+	}
+	mention := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(param) + `\b( ?[-+*/:]?=[^=])?`)
+	for i, sentence := range strings.Split(doc, ". ") {
+		m := mention.FindStringSubmatch(sentence)
+		if m != nil && m[1] != "" || (i == 0 || m != nil) && hintsAtChange.MatchString(sentence) {
+			return true
+		}
+	}
+	return false
 }
 
 func impure(v mrs.Verdict, because string) []*Finding {

@@ -22,6 +22,8 @@ type Entry struct {
 	// Improvised is set if an argument is one that no caller might pass:
 	// a stand-in function, or a struct put together from its unexported fields.
 	Improvised bool
+	// Exposed is set if the results end with arguments, whose inner state the function changes.
+	Exposed bool
 	// Unbuilt names the parameters that are left nil or zero for want of a way to make them.
 	Unbuilt []string
 

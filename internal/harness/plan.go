@@ -115,7 +115,7 @@ func (d *draft) write(sig *types.Signature, typeArgs string, requires []load.Con
 				arg = d.declare(name, arg, v.Type())
 			}
 			if show {
-				shown, e.Results = append(shown, arg), append(e.Results, v.Type())
+				shown, e.Results, e.Exposed = append(shown, arg), append(e.Results, v.Type()), true
 			}
 		}
 		args, renamed[v.Name()] = append(args, arg), arg
