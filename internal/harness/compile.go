@@ -15,6 +15,7 @@ import (
 	"github.com/metamorph-go/metamorph/internal/gofile"
 	"github.com/metamorph-go/metamorph/internal/harness/worker"
 	"github.com/metamorph-go/metamorph/internal/overlay"
+	"github.com/metamorph-go/metamorph/internal/proc/limit"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -40,7 +41,7 @@ func (p *planner) newSlot(source string) *slot {
 }
 
 var workerLibrary = sync.OnceValues(func() (*gofile.Library, error) {
-	return gofile.ParseLibrary(mrs.Source, worker.Source)
+	return gofile.ParseLibrary(mrs.Source, limit.Source, worker.Source)
 })
 
 var complaint = regexp.MustCompile(`(?m)^\S*metamorph_slot_(\d+):\d+(?::\d+)?: (.*)`)

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/metamorph-go/metamorph/internal/proc/limit"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -45,7 +46,7 @@ func Serve(table []interface{}) {
 	debug.SetMaxStack(StackLimit)
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(MemoryLimit / 2)
-	limitMemory(MemoryLimit)
+	limit.Memory(MemoryLimit)
 	var edges atomic.Int64 // odd during a call
 	go watch(&edges)
 
@@ -68,13 +69,13 @@ func Serve(table []interface{}) {
 		timed, args := request.TakeInt() != 0, request.TakeValues()
 		var spent time.Duration
 		if timed {
-			spent = processorTime()
+			spent = limit.ProcessorTime()
 		}
 		edges.Add(1)
 		outcome := call(args)
 		edges.Add(1)
 		if timed {
-			spent = processorTime() - spent
+			spent = limit.ProcessorTime() - spent
 		}
 		reply.PutOutcome(outcome)
 		reply.PutInt(int(spent / time.Microsecond))
@@ -90,7 +91,7 @@ func watch(edges *atomic.Int64) {
 		waited time.Duration
 	)
 	for range time.Tick(tick) {
-		now := processorTime()
+		now := limit.ProcessorTime()
 		switch current := edges.Load(); {
 		case current != last || current%2 == 0:
 			last, start, waited = current, now, 0

@@ -1,14 +1,15 @@
-package worker
+package limit
 
 import (
 	"syscall"
 	"time"
 )
 
-// Windows has no limit that a process can put on itself; the time limit bounds the damage.
-func limitMemory(uint64) {}
+// Memory does nothing. Windows has no limit that a process can put on itself; the time limit bounds the damage.
+func Memory(uint64) {}
 
-func processorTime() time.Duration {
+// ProcessorTime returns what the process has used so far.
+func ProcessorTime() time.Duration {
 	var created, exited, kernel, user syscall.Filetime
 	self, _ := syscall.GetCurrentProcess()
 	_ = syscall.GetProcessTimes(self, &created, &exited, &kernel, &user) // it fails only for a bad handle

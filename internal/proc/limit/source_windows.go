@@ -1,8 +1,8 @@
-package worker
+package limit
 
 import "embed"
 
 // Source is the source of this package, for this operating system.
 //
-//go:embed serve.go wire.go limits_windows.go
+//go:embed limit_windows.go
 var Source embed.FS

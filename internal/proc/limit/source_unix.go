@@ -1,10 +1,10 @@
 //go:build unix
 
-package worker
+package limit
 
 import "embed"
 
 // Source is the source of this package, for this operating system.
 //
-//go:embed serve.go wire.go limits_unix.go
+//go:embed limit_unix.go
 var Source embed.FS
