@@ -21,6 +21,7 @@ var (
 	fractionName  = pattern(`^(p|q|prob|probability|alpha|quantile|frac|fraction|confidence|level|t|amount)$`)
 	orderName     = pattern(`^(norm|ord|order|l|p|lambda)$`)
 	normName      = pattern(`norm($|[^a])|dist|minkowski|cond`)
+	squareName    = pattern(`^(get|log|mat|matrix)?(det|determinant|trace|inv|inverse|invert|solve|lu|cholesky|eigen\w*)(to|dense|vec)?$`)
 	percentName   = pattern(`percent|^pct$`)
 	freeName      = pattern(`^(c|v|x|y|z|f|s|d|val|value|alpha|beta|scalar|factor|increment|delta|shift|offset|mean|mu|loc|target|score|q|k|a|b)\d?$`)
 	rowsName      = pattern(`^(m|r|n?_?rows?|numrows|rowcount|height|h)$`)
@@ -67,6 +68,8 @@ func guess(e *harness.Entry) *Domain {
 			}
 		case leaf.Kind == mrs.Text:
 			p.Role, p.Range, p.Choices = mrs.Option, mrs.Range{}, texts(e.Func)
+		case leaf.Kind == mrs.Bool && leaf.Rank == 0 && strings.Contains(strings.ToLower(leaf.Name), "sorted"):
+			p.Role, p.Range, p.Choices = mrs.Option, mrs.Range{}, scalars(mrs.Bool, 0)
 		case leaf.Kind == mrs.Bool:
 			p.Role, p.Range = mrs.Option, mrs.Range{}
 		case leaf.Rank > 0:

@@ -80,8 +80,13 @@ func (l *learner) split(old, fresh mrs.Dim) bool {
 
 // plausible reports whether square matrices are still square, and each size still describes something.
 func (l *learner) plausible(d *Domain) bool {
+	// A determinant, say, may not trouble to check.
+	square := -1
+	if squareName.MatchString(l.entry.Func.Obj.Name()) {
+		square = slices.IndexFunc(d.Params, func(p mrs.Param) bool { return p.Role == mrs.Data && p.Rank() == 2 })
+	}
 	for i, p := range d.Params {
-		if p.Rank() == 2 && p.Rows != p.Cols && (l.entry.Leaves[i].Square || p.Structure >= mrs.Symmetric) {
+		if p.Rank() == 2 && p.Rows != p.Cols && (l.entry.Leaves[i].Square || i == square || p.Structure >= mrs.Symmetric) {
 			return false
 		}
 		described := func(q mrs.Param) bool { return q.Rank() > 0 && (q.Rows == p.Rows || q.Cols == p.Rows) }

@@ -7,7 +7,7 @@ type meaning struct {
 	noun  string // for the reader
 	names string // alternatives, split by commas; a name or a doc comment must have all the words of one
 	words string // that may stand beside those without changing the meaning
-	shape string // of the data and the output: s scalar, v vector, n one of any length, m matrix, b bool, i position; alternatives split by spaces
+	shape string // of the data, and after > of the output; alternatives split by spaces
 	tuned bool   // it may have options, such as the order of a norm
 	laws  []law
 }
@@ -66,6 +66,8 @@ const (
 )
 
 // meanings is the table of general mathematics. The first entry that fits a function is used.
+// In a shape, s is a scalar, v a vector, m a matrix, b a bool and i a position or a count;
+// n is a vector and g a matrix whose size is not fixed.
 var meanings = []meaning{
 	// Statistics of one sample.
 	{"a sum", "sum,total", "kahan compensated pairwise neumaier all", "v>s m>s", false, laws(anyOrder, degree(1), linear, zeroNeutral, splits(mrs.Summed))},
@@ -122,7 +124,8 @@ var meanings = []meaning{
 	{"a sum", "add,plus,sum", eachTerm, "vv>v mm>m", false, laws(symmetric, whenSame(mrs.FirstInputDoubled), elementwise)},
 	{"a difference", "sub,subtract,minus", eachTerm, "vv>v mm>m", false, laws(alternating, zeroIfSame, elementwise)},
 	{"an elementwise product", "hadamard,mul elem,mul element,mul elementwise,multiply elementwise,elementwise product,element wise product", "product " + eachTerm, "vv>v mm>m", false, laws(symmetric, whenSame(mrs.FirstInputSquared), elementwise)},
-	{"a multiple", "scale,scaled,mul,multiply,times", "scalar by const constant", "v>v m>m", true, laws(odd, elementwise)},
+	{"a multiple", "mul,multiply,times", "scalar by const constant", "v>v m>m", true, laws(odd, elementwise)},
+	{"a multiple", "scale,scaled", "scalar by const constant", "v>v g>m", true, laws(odd, elementwise)},
 	{"an extreme of two", "min,max,minimum,maximum", eachTerm, "ss>s vv>v mm>m", false, laws(symmetric, whenSame(mrs.FirstInput), followsData)},
 	{"a symmetric function", "gcd,lcm,hypot,greatest common divisor,least common multiple", "", "ss>s", false, laws(symmetric)},
 	{"an equality", "equal,equals,eq", "approx approximately almost", "vv>b mm>b", true, laws(oneIfSame)},

@@ -127,7 +127,7 @@ func (m *meaning) fits(said []string) bool {
 
 func (m *meaning) hasShape(shape string) bool {
 	shapes := strings.Fields(m.shape)
-	return slices.Contains(shapes, shape) || slices.Contains(shapes, strings.ReplaceAll(shape, "n", "v"))
+	return slices.Contains(shapes, shape) || slices.Contains(shapes, strings.NewReplacer("n", "v", "g", "m").Replace(shape))
 }
 
 func subset(some, all []string) bool {
@@ -137,7 +137,7 @@ func subset(some, all []string) bool {
 // meaningOf finds the meaning that fits the name and the shape of f, or else its doc comment and shape.
 func meaningOf(f *check.Function) (match, bool) {
 	shape, tuned := shapeOf(f)
-	if shape == "" {
+	if shape == "" || namesAPart(f) {
 		return match{}, false
 	}
 	said := map[string][]string{"name": words(f.Obj.Name())}
@@ -155,8 +155,18 @@ func meaningOf(f *check.Function) (match, bool) {
 	return match{}, false
 }
 
+var side = regexp.MustCompile(`[2-9]`)
+
+// namesAPart reports whether f has a name like Trace3, and works on something larger.
+func namesAPart(f *check.Function) bool {
+	digit := side.FindString(strings.NewReplacer("32", "", "64", "", "L2", "", "Norm2", "").Replace(f.Obj.Name()))
+	return digit != "" && !slices.ContainsFunc(f.Subject.Params, func(p mrs.Param) bool {
+		return fmt.Sprint(p.Rows) == digit || fmt.Sprint(p.Cols) == digit
+	})
+}
+
 // variants are words by which a doc comment says that a name is meant in an unusual sense.
-var variants = regexp.MustCompile(`(?i)\b(circular|angular|angles|modul[oa]r?|affine|homogeneous|orthonormal|orthogonal|rigid|triangular|` +
+var variants = regexp.MustCompile(`(?i)\b(circular|diagonal matrix|angular|angles|modul[oa]r?|affine|homogeneous|orthonormal|orthogonal|rigid|triangular|` +
 	`saturat\w+|clamp\w*|lower|upper|exponential|approximat\w+|estimat\w+|log-?space|logarithms|signed|directed|boolean|tropical|wrap\w*)\b`)
 
 func departs(m meaning, doc string) bool {
@@ -182,8 +192,8 @@ func shapeOf(f *check.Function) (shape string, tuned bool) {
 		switch leaf := e.Leaves[i]; {
 		case p.Role == mrs.Data && (leaf.Complex || leaf.Records && leaf.Rank == 2 || !isPlainData(leaf)):
 			return "", false
-		case p.Role == mrs.Data && p.Rank() == 1 && p.Rows.Variable() != 0:
-			shape, data = shape+"n", append(data, leaf)
+		case p.Role == mrs.Data && p.Rows.Variable() != 0:
+			shape, data = shape+"ng"[p.Rank()-1:p.Rank()], append(data, leaf)
 		case p.Role == mrs.Data:
 			shape, data = shape+"svm"[p.Rank():p.Rank()+1], append(data, leaf)
 		case p.Role == mrs.Option && p.Rank() > 0:
@@ -202,7 +212,7 @@ func shapeOf(f *check.Function) (shape string, tuned bool) {
 		return shape + ">b", tuned
 	case !out.Kind.IsFloat() && (data[0].Kind.IsFloat() || counts.MatchString(f.Obj.Name())):
 		return shape + ">i", tuned
-	case out.Rank == 1 && strings.Trim(shape, "m") == "" && len(out.Nums) == len(sample.Args[f.Subject.With(mrs.Data)[0]].Nums):
+	case out.Rank == 1 && strings.Trim(shape, "mg") == "" && len(out.Nums) == len(sample.Args[f.Subject.With(mrs.Data)[0]].Nums):
 		return shape + ">m", tuned // stored flat
 	default:
 		return shape + ">" + "svm"[out.Rank:out.Rank+1], tuned

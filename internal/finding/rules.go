@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
 )
@@ -190,16 +191,22 @@ func returnsNumbers(f *check.Function) bool {
 }
 
 // Confidence is the probability from which a violated prediction is a finding.
-// At the model's calibration, one such prediction in fifty is wrong, and few
-// functions have one that is violated.
 const Confidence = 0.98
 
-// predicted asks only about the categories. The model predicts dozens of other
-// relations for each function, and its rare mistakes on those would add up.
+// predicted is wary, since the model reads the very code that may be at fault,
+// and most of its confident mistakes are its own. It asks only about the
+// categories, and only of the functions that the model knows best: those that
+// reduce data of any length to a number.
 func predicted(f *check.Function, probabilities map[string]float64) []*Finding {
+	shape, tuned := shapeOf(f)
+	data, output, _ := strings.Cut(shape, ">")
+	direct := !slices.ContainsFunc(f.Domain.Entry.Leaves, func(l *harness.Leaf) bool { return !l.Direct })
+	if !public(f) || !direct || tuned || output != "s" || strings.Trim(data, "ng") != "" {
+		return nil
+	}
 	for _, c := range mrs.Categories() {
 		p, v := probabilities[c.Name], f.Any(c.Relations)
-		if p >= Confidence && v.Status == mrs.Violated && v.Counterexample.Class == mrs.Ordinary && public(f) {
+		if p >= Confidence && v.Status == mrs.Violated && v.Counterexample.Class == mrs.Ordinary {
 			return []*Finding{{Relation: c.Name, Reason: Predicted, Verdict: v, Because: fmt.Sprintf("the model predicts it with probability %.2f", p)}}
 		}
 	}

@@ -136,6 +136,8 @@ func (p *planner) buildersOf(named *types.Named) []*Builder {
 			builders = append(builders, p.buildersThrough(named, c)...)
 		}
 	}
+	// One that takes all the numbers at once makes for shorter literals.
+	slices.SortStableFunc(builders, func(a, b *Builder) int { return rankOf(a.set != "") - rankOf(b.set != "") })
 	builders = builders[:min(len(builders), maxBuilders)]
 	if counts, data := p.fieldsOf(named); data != nil {
 		builders = append(builders, p.buildersThrough(named, constructor{result: named, params: append(counts, data)})...)

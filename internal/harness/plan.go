@@ -106,7 +106,7 @@ func (d *draft) write(sig *types.Signature, typeArgs string, requires []load.Con
 		if !ok {
 			return "", d.cannotBuild(name, v.Type())
 		}
-		if n := len(e.Leaves); n > 0 && e.Leaves[n-1].Name == arg {
+		if n := len(e.Leaves); n > 0 && e.Leaves[n-1].Name == arg && types.Identical(e.Leaves[n-1].Type, v.Type()) {
 			e.Leaves[n-1].Direct, e.Leaves[n-1].Receiver = true, v == sig.Recv()
 		} else {
 			plain = false
