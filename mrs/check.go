@@ -87,10 +87,15 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		return Verdict{Status: Undecided, Law: l}
 	}
 	c := checker{subject: s, law: l}
-	found := c.try(Ordinary, 0, rounds*ordinaryTrials)
-	agreement := float64(c.agreed) / float64(rounds*ordinaryTrials)
+	// Rare violations lurk in awkward inputs, so the later rounds go mostly to those.
+	ordinary := ordinaryTrials * rounds
+	if rounds > 4 {
+		ordinary = ordinaryTrials * (3 + rounds/4)
+	}
+	found := c.try(Ordinary, 0, ordinary)
+	agreement := float64(c.agreed) / float64(ordinary)
 	if found == nil && c.agreed < enoughTrials { // the change is seldom possible
-		found = c.try(Ordinary, rounds*ordinaryTrials, (rounds+2)*ordinaryTrials)
+		found = c.try(Ordinary, ordinary, ordinary+2*ordinaryTrials)
 	}
 	if found != nil {
 		return c.violated(found)
@@ -104,7 +109,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		}
 	}
 	if found == nil && len(s.Lengths) > 0 {
-		found = c.try(Long, 0, len(s.Lengths)*len(s.Variables())*(1+rounds/4))
+		found = c.try(Long, 0, len(s.Lengths)*len(s.Variables())*(1+rounds/2))
 	}
 	if found == nil && !l.Relation.Positive {
 		found = c.try(Examples, 0, len(s.Examples)*(1+2*rounds))
@@ -113,7 +118,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
-	if plain := c.try(Ordinary, rounds*ordinaryTrials, (rounds+4)*ordinaryTrials); plain != nil {
+	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
 		found = plain
 	}
 	return c.violated(found)

@@ -156,7 +156,7 @@ func (r *reading) throughReader(v reflect.Value) (plain reflect.Value, ok bool) 
 	for _, reader := range r.readers {
 		want := reader.Type().In(0)
 		if v.Type() == want || want.Kind() == reflect.Pointer && v.Type() == want.Elem() ||
-			want.Kind() == reflect.Interface && v.Type().Implements(want) {
+			want.Kind() == reflect.Interface && (v.Type().Implements(want) || v.Kind() == reflect.Struct && reflect.PointerTo(v.Type()).Implements(want)) {
 			return reader.Call([]reflect.Value{adjusted(v, want)})[0], true
 		}
 	}

@@ -115,9 +115,6 @@ func (a auditor) predict(ctx context.Context, prog *load.Program) (*predict.Repo
 	}
 	model, err := predictModel(ctx, *a.model)
 	if err != nil {
-		if *a.model == "" {
-			return nil, nil // NOMODEL
-		}
 		return nil, err
 	}
 	return model.Program(ctx, prog, predict.Options{Jobs: *a.jobs})

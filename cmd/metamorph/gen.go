@@ -25,7 +25,7 @@ With --func it replaces the tests of the matching functions, and keeps the other
 	audit, asJSON := auditFlags(cmd), jsonFlag(cmd)
 	withFindings := cmd.Flags().Bool("findings", false, "also write each finding, as a test that fails")
 	selection := new(testgen.Selection)
-	cmd.Flags().IntVar(&selection.Rounds, "rounds", 16, "write only the relations that survive `n` times the trials of a test")
+	cmd.Flags().IntVar(&selection.Rounds, "rounds", 8, "write only the relations that survive `n` times the trials of a test")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		if selection.Rounds < 1 {

@@ -18,7 +18,8 @@ func (l *learner) widenRanges() {
 			l.dropRejected(i)
 		case p.Kind >= mrs.Bool:
 		case p.Role == mrs.Option && p.Kind.IsFloat():
-			_ = percentName.MatchString(p.Name) && widen(mrs.Ordinary, mrs.Range{Lo: mrs.Positive.Lo, Hi: 100}) ||
+			percent := percentName.MatchString(p.Name) || p.Range == mrs.Fraction && percentName.MatchString(l.entry.Func.Short)
+			_ = percent && widen(mrs.Ordinary, mrs.Range{Lo: mrs.Positive.Lo, Hi: 100}) ||
 				freeName.MatchString(p.Name) && widen(mrs.Ordinary, mrs.Range{})
 		case p.Role != mrs.Data:
 		case l.isDistribution(p) || p.Structure == mrs.SumsToOne:

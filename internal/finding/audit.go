@@ -11,27 +11,21 @@ import (
 
 // An Audit is what was predicted of a program, what was observed, and where the two differ.
 type Audit struct {
-	Packages []*check.Package
-	Findings []*Finding
-	// Probabilities are the predictions, by function and then by relation.
-	Probabilities map[string]map[string]float64
+	Packages    []*check.Package
+	Findings    []*Finding
+	Predictions map[string]predict.Function // by name
 }
 
-// Run checks prog, and looks for findings. Predictions may be nil.
+// Run checks prog, and looks for findings.
 func Run(ctx context.Context, prog *load.Program, predictions *predict.Report, o check.Options) (*Audit, error) {
-	a := &Audit{Probabilities: map[string]map[string]float64{}}
-	if predictions != nil {
-		for _, f := range predictions.Functions {
-			a.Probabilities[f.Name] = map[string]float64{}
-			for _, p := range f.Relations {
-				a.Probabilities[f.Name][p.Relation] = p.Probability
-			}
-		}
+	a := &Audit{Predictions: map[string]predict.Function{}}
+	for _, f := range predictions.Functions {
+		a.Predictions[f.Name] = f
 	}
 	var mu sync.Mutex
 	also := o.Inspect
 	o.Inspect = func(f *check.Function) {
-		found := Inspect(f, a.Probabilities[f.Name])
+		found := Inspect(f, a.Predictions[f.Name])
 		if also != nil {
 			also(f)
 		}
@@ -43,6 +37,15 @@ func Run(ctx context.Context, prog *load.Program, predictions *predict.Report, o
 	a.Packages, err = check.Run(ctx, prog, o)
 	a.Findings = Merge(a.Findings)
 	return a, err
+}
+
+func probability(f predict.Function, relation string) (float64, bool) {
+	for _, p := range f.Relations {
+		if p.Relation == relation {
+			return p.Probability, true
+		}
+	}
+	return 0, false
 }
 
 // Of returns the findings in one function.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/mrs"
+	"github.com/metamorph-go/metamorph/predict"
 )
 
 // A Reason is why a relation was expected. The strongest is the least.
@@ -64,16 +65,16 @@ func (f *Finding) Counterexample() string { return f.Func.Source(f.Verdict.Count
 // shrinkBudget is the trials spent on a counterexample that someone will read.
 const shrinkBudget = 400
 
-// Inspect returns the findings in a function that can still be called. The
-// probabilities are the model's, by relation. All the violations of a faulty
+// Inspect returns the findings in a function that can still be called. All
+// the violations of a faulty
 // function are likely to have one cause, so only the strongest is reported,
 // apart from a change of its input.
-func Inspect(f *check.Function, probabilities map[string]float64) []*Finding {
+func Inspect(f *check.Function, prediction predict.Function) []*Finding {
 	found := shrunk(f, declared(f))
 	if len(found) == 0 {
 		for _, rule := range []func(*check.Function) []*Finding{
 			meant, awkward, cancelling,
-			func(f *check.Function) []*Finding { return predicted(f, probabilities) },
+			func(f *check.Function) []*Finding { return predicted(f, prediction) },
 		} {
 			if candidates := shrunk(f, rule(f)); len(candidates) > 0 {
 				// Any of them shows the fault, so take the quickest to read.

@@ -73,7 +73,7 @@ func (a *Audit) FunctionReport(f *check.Function) FunctionReport {
 	r := FunctionReport{Name: f.Name, Pos: load.Where(f.Pos), Findings: []FindingReport{}, Notes: f.Notes}
 	add := func(name string, v mrs.Verdict) {
 		entry := relationReport(f, name, v)
-		if p, ok := a.Probabilities[f.Name][name]; ok {
+		if p, ok := probability(a.Predictions[f.Name], name); ok {
 			entry.Probability = &p
 		}
 		r.Relations = append(r.Relations, entry)

@@ -11,6 +11,7 @@ import (
 	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
+	"github.com/metamorph-go/metamorph/predict"
 )
 
 func declared(f *check.Function) []*Finding {
@@ -197,16 +198,16 @@ const Confidence = 0.98
 // and most of its confident mistakes are its own. It asks only about the
 // categories, and only of the functions that the model knows best: those that
 // reduce data of any length to a number.
-func predicted(f *check.Function, probabilities map[string]float64) []*Finding {
+func predicted(f *check.Function, prediction predict.Function) []*Finding {
 	shape, tuned := shapeOf(f)
 	data, output, _ := strings.Cut(shape, ">")
 	direct := !slices.ContainsFunc(f.Domain.Entry.Leaves, func(l *harness.Leaf) bool { return !l.Direct })
-	if !public(f) || !direct || tuned || output != "s" || strings.Trim(data, "ng") != "" {
+	if prediction.Unfamiliar || !public(f) || !direct || tuned || output != "s" || strings.Trim(data, "ng") != "" {
 		return nil
 	}
 	for _, c := range mrs.Categories() {
-		p, v := probabilities[c.Name], f.Any(c.Relations)
-		if p >= Confidence && v.Status == mrs.Violated && v.Counterexample.Class == mrs.Ordinary {
+		v := f.Any(c.Relations)
+		if p, _ := probability(prediction, c.Name); p >= Confidence && v.Status == mrs.Violated && v.Counterexample.Class == mrs.Ordinary {
 			return []*Finding{{Relation: c.Name, Reason: Predicted, Verdict: v, Because: fmt.Sprintf("the model predicts it with probability %.2f", p)}}
 		}
 	}

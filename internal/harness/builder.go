@@ -223,8 +223,9 @@ func (p *planner) settersOf(named *types.Named) []access {
 		if value < 0 {
 			value = len(params) - 1
 		}
-		if len(params) < 2 || len(params) > 3 || !isBasic(params[value].Type(), types.IsInteger|types.IsFloat) ||
-			len(setters) >= 6 || len(setters) > 0 && !setterName.MatchString(m.Name()) {
+		getter := m.Signature().Results().Len() > 0 && isBasic(m.Signature().Results().At(0).Type(), types.IsNumeric) && !setterName.MatchString(m.Name())
+		if getter || len(params) < 2 || len(params) > 3 || !isBasic(params[value].Type(), types.IsInteger|types.IsFloat) ||
+			len(setters) >= 6 {
 			continue
 		}
 		indices := slices.Delete(slices.Clone(params), value, value+1)

@@ -44,6 +44,8 @@ func holds(t types.Type, want types.BasicInfo, seen map[types.Type]bool) bool {
 				return true
 			}
 		}
+	case *types.Signature:
+		return givesFloats(u, want, seen)
 	case *types.Union:
 		for term := range u.Terms() {
 			if holds(term.Type(), want, seen) {
@@ -65,13 +67,25 @@ func interfaceHolds(t types.Type, iface *types.Interface, want types.BasicInfo, 
 			return true
 		}
 	}
-	// Nearly every interface has a method that returns a count, so only floats tell.
 	for method := range iface.Methods() {
-		for result := range method.Signature().Results().Variables() {
-			if holds(result.Type(), want&^types.IsInteger, seen) {
-				return true
-			}
+		if givesFloats(method.Signature(), want, seen) {
+			return true
 		}
 	}
 	return false
+}
+
+// givesFloats leaves integers aside, since nearly every interface has a method that returns a count.
+func givesFloats(sig *types.Signature, want types.BasicInfo, seen map[types.Type]bool) bool {
+	for result := range sig.Results().Variables() {
+		if !isInteger(result.Type()) && holds(result.Type(), want&^types.IsInteger, seen) {
+			return true
+		}
+	}
+	return false
+}
+
+func isInteger(t types.Type) bool {
+	b, ok := t.Underlying().(*types.Basic)
+	return ok && b.Info()&types.IsInteger != 0
 }

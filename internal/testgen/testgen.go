@@ -36,13 +36,27 @@ func (s *Selection) Inspect(f *check.Function) {
 		if v.Status != mrs.Holds || v.Idle || implied(f, v.Law) {
 			continue
 		}
-		if again := f.Subject.CheckRounds(v.Law, s.Rounds); again.Status == mrs.Holds && again.Agreement >= leastAgreement {
+		rounds := s.Rounds
+		if fragile(f, v.Law) {
+			rounds *= 12
+		}
+		if again := f.Subject.CheckRounds(v.Law, rounds); again.Status == mrs.Holds && again.Agreement >= leastAgreement {
 			laws = append(laws, v.Law)
 		}
 	}
 	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != "purity" }) {
 		s.Add(f, laws...)
 	}
+}
+
+// fragile reports whether a law may hold for nearly all inputs and fail for a few.
+// An identity of smooth functions cannot, but an inequality, a choice or a count can.
+func fragile(f *check.Function, l mrs.Law) bool {
+	chooses := func(form mrs.Form) bool { return form.Name == mrs.Greater.Name || form.Name == mrs.Lesser.Name }
+	discrete := func(v mrs.Value) bool { return !v.Kind.IsFloat() }
+	sample := f.Subject.Sample()
+	return l.Relation.Family != "purity" &&
+		(l.Relation.Positive || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
 }
 
 // implied reports whether a law says less than another that holds.

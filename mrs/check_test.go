@@ -1,0 +1,141 @@
+package mrs_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+func sum[T float32 | float64](xs []T) (total T) {
+	for _, x := range xs {
+		total += x
+	}
+	return total
+}
+
+func mean(xs []float64) float64 { return sum(xs) / float64(len(xs)) }
+
+func covariance(xs, ys []float64) (c float64) {
+	for i := range xs {
+		c += (xs[i] - mean(xs)) * (ys[i] - mean(ys))
+	}
+	return c / float64(len(xs)-1)
+}
+
+func variance(xs []float64) float64 { return covariance(xs, xs) }
+
+func correlation(xs, ys []float64) float64 {
+	return covariance(xs, ys) / math.Sqrt(variance(xs)*variance(ys))
+}
+
+func naiveVariance(xs []float64) (squares float64) {
+	for _, x := range xs {
+		squares += x * x
+	}
+	return squares/float64(len(xs)) - mean(xs)*mean(xs)
+}
+
+// ofVectors describes a function of equally long vectors.
+func ofVectors(fn mrs.Func, kind mrs.Kind, names ...string) *mrs.Subject {
+	s := &mrs.Subject{Name: "f", Func: fn, Lengths: []int{70}}
+	for _, name := range names {
+		s.Params = append(s.Params, mrs.Param{Name: name, Kind: kind, Rows: mrs.N})
+	}
+	return s
+}
+
+func ExampleSubject_Check() {
+	s := mrs.Subject{Name: "variance", Func: variance, Params: []mrs.Param{{Name: "xs", Rows: mrs.N}}}
+	for _, r := range []*mrs.Relation{mrs.Scale, mrs.Shift} {
+		v := s.Check(mrs.Law{Relation: r})
+		fmt.Printf("%s: %v\n", v.Status, v.Law)
+	}
+	// Output:
+	// holds: when the data is multiplied by k, the output is multiplied by k^2
+	// holds: when c is added to the data, the output is unchanged
+}
+
+func TestVerdicts(t *testing.T) {
+	first := func(xs []float64) float64 { return xs[0] }
+	firstFails := func(xs []float64) (float64, error) {
+		if len(xs) > 0 && xs[0] == 0 {
+			return 0, errors.New("a leading zero")
+		}
+		return sum(xs), nil
+	}
+	for _, test := range []struct {
+		name     string
+		subject  *mrs.Subject
+		relation *mrs.Relation
+		want     mrs.Status
+	}{
+		{"variance is additive", ofVectors(variance, mrs.Float64, "xs"), mrs.AddScalar, mrs.Holds},
+		{"variance is multiplicative", ofVectors(variance, mrs.Float64, "xs"), mrs.MultiplyScalar, mrs.Holds},
+		{"variance is not monotone", ofVectors(variance, mrs.Float64, "xs"), mrs.AddSubset, mrs.Violated},
+		{"correlation is permutative", ofVectors(correlation, mrs.Float64, "xs", "ys"), mrs.PermuteElements, mrs.Holds},
+		{"correlation is not multiplicative", ofVectors(correlation, mrs.Float64, "xs", "ys"), mrs.MultiplyScalar, mrs.Violated},
+		{"two passes are stable", ofVectors(variance, mrs.Float64, "xs"), mrs.LargeShift, mrs.Holds},
+		{"one pass cancels", ofVectors(naiveVariance, mrs.Float64, "xs"), mrs.LargeShift, mrs.Violated},
+		{"cancellation is not a lack of symmetry", ofVectors(naiveVariance, mrs.Float64, "xs"), mrs.PermuteElements, mrs.Holds},
+		{"order matters", ofVectors(first, mrs.Float64, "xs"), mrs.PermuteElements, mrs.Violated},
+		{"an error on one side", ofVectors(firstFails, mrs.Float64, "xs"), mrs.PermuteElements, mrs.Violated},
+		{"a vector has no rows", ofVectors(mean, mrs.Float64, "xs"), mrs.PermuteRows, mrs.Undecided},
+		{"nothing is accepted", ofVectors(func([]float64) float64 { panic("no") }, mrs.Float64, "xs"), mrs.Scale, mrs.Undecided},
+	} {
+		if v := test.subject.Check(mrs.Law{Relation: test.relation}); v.Status != test.want {
+			t.Errorf("%s: %s is %s, want %s\n%v", test.name, test.relation.Name, v.Status, test.want, v.Counterexample)
+		}
+	}
+}
+
+func TestRoundingIsNeverAViolation(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.SampledFrom([]func() *mrs.Subject{
+			func() *mrs.Subject { return ofVectors(sum[float32], mrs.Float32, "xs") },
+			func() *mrs.Subject { return ofVectors(naiveVariance, mrs.Float64, "xs") },
+			func() *mrs.Subject { return ofVectors(correlation, mrs.Float64, "xs", "ys") },
+		}).Draw(t, "subject")()
+		s.Seed = rapid.Uint64().Draw(t, "seed")
+		for _, r := range []*mrs.Relation{mrs.PermuteElements, mrs.Shift, mrs.Scale, mrs.Negate, mrs.Repeat} {
+			s.Assert(t, r)
+		}
+	})
+}
+
+func TestAConstantOutputIsIdle(t *testing.T) {
+	s := ofVectors(func([]float64) float64 { return 7 }, mrs.Float64, "xs")
+	if v := s.Check(mrs.Law{Relation: mrs.Shift}); v.Status != mrs.Holds || !v.Idle {
+		t.Errorf("status %s, idle %t; want it to hold idly", v.Status, v.Idle)
+	}
+}
+
+func TestShrinkFindsTheShortestInput(t *testing.T) {
+	s := ofVectors(func(xs []float64) float64 { return sum(xs[:min(len(xs), 40)]) }, mrs.Float64, "xs")
+	v := s.Check(mrs.Law{Relation: mrs.Shift})
+	if v.Status != mrs.Violated || v.Counterexample.Class != mrs.Long {
+		t.Fatalf("got %+v, want a violation on long inputs", v)
+	}
+	if got := s.Shrink(v, 400).Runs[0].Args[0].Nums; !slices.Equal(got, slices.Repeat([]float64{1}, 41)) {
+		t.Errorf("shrunk to %v, want 41 ones", got)
+	}
+}
+
+type recorder struct{ message string }
+
+func (*recorder) Helper()                             {}
+func (r *recorder) Fatalf(format string, args ...any) { r.message = fmt.Sprintf(format, args...) }
+
+func TestAssertFailsWhenNothingIsAccepted(t *testing.T) {
+	var r recorder
+	ofVectors(func([]float64) float64 { panic("never") }, mrs.Float64, "xs").Assert(&r, mrs.Scale)
+	if !strings.Contains(r.message, "too few inputs") || !strings.Contains(r.message, "panic: never") {
+		t.Errorf("the failure is %q", r.message)
+	}
+}
