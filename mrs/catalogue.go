@@ -27,11 +27,12 @@ func Catalogue() []*Relation {
 		AddScalar, AddMatrix, AddSubset,
 		MultiplyScalar, MultiplySubset,
 		PermutativeSize, Inclusive, Exclusive, Invertive,
-		Shift, LargeShift, Scale, Negate, NegateOne, NegateRow, Reverse,
+		Shift, LargeShift, Scale, HugeScale, TinyScale, Negate, NegateOne, NegateRow, Reverse,
 		Transpose, PermuteBoth, SwapRows, SwapArguments, SameArguments, Level, Superpose,
 		Repeat, AppendZero, AppendOne, AppendOutput, DropLast, Split, DoubleWeight, UnitWeights,
 		ApplyTwice, Identity, TransposeProduct, InverseProduct, Inverse, Twin,
 		KeepsInput, Deterministic,
+		Redraw, KeepNone, KeepOne, KeepTwo, Mismatch, PutNegative, PutZero, PutLimit, PutExcess, PutInfinity, PutNaN,
 	}
 }
 

@@ -89,7 +89,7 @@ var (
 
 // raise applies f to the targets, or to a random subset of their elements.
 func (t *trial) raise(subset bool, neutral float64, f func(x float64) float64) bool {
-	return t.followWithin(neutral+t.choose(0.5, 1, 2, 3, 7), neutral, func() []Value {
+	return t.followWithin(neutral+t.choose(0.0625, 0.6875, 1, 2, 3, 7), neutral, func() []Value {
 		return t.conformed(t.mapped(func(x float64) float64 {
 			if subset && t.random.Intn(2) == 0 {
 				return x

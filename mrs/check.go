@@ -22,6 +22,7 @@ type Verdict struct {
 	Status Status
 	Law    Law  // with the forms that held, or that held until the violation
 	Idle   bool // it held only because the output never varied
+	Fatal  bool // some call hung or crashed
 
 	Agreement float64 // of a law that holds: the share of ordinary trials that could be judged
 
@@ -46,7 +47,8 @@ type Counterexample struct {
 	Output int   // which output that is
 	Want   Value // nil if no value would do
 
-	rivals []Form // the forms that it refutes
+	rivals []Form  // the forms that it refutes
+	origin []Value // the arguments from which the trial started
 	seed   uint64
 }
 
@@ -89,12 +91,14 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	c := checker{subject: s, law: l}
 	// Rare violations lurk in awkward inputs, so the later rounds go mostly to those.
 	ordinary := ordinaryTrials * rounds
-	if rounds > 4 {
+	if l.Relation.Family == "edge" {
+		ordinary /= 2
+	} else if rounds > 4 {
 		ordinary = ordinaryTrials * (3 + rounds/4)
 	}
 	found := c.try(Ordinary, 0, ordinary)
 	agreement := float64(c.agreed) / float64(ordinary)
-	if found == nil && c.agreed < enoughTrials { // the change is seldom possible
+	if found == nil && c.agreed < enoughTrials && !c.fatal { // the change is seldom possible
 		found = c.try(Ordinary, ordinary, ordinary+2*ordinaryTrials)
 	}
 	if found != nil {
@@ -102,6 +106,9 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	}
 	if c.agreed < enoughTrials {
 		return Verdict{Status: Undecided, Law: l}
+	}
+	if l.Relation.Family == "edge" { // it makes its own awkward inputs
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Agreement: agreement}
 	}
 	for _, class := range awkwardClasses {
 		if found == nil && c.suits(class) {
@@ -115,7 +122,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		found = c.try(Examples, 0, len(s.Examples)*(1+2*rounds))
 	}
 	if found == nil {
-		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Agreement: agreement}
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Fatal: c.fatal, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
 	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
@@ -132,6 +139,7 @@ type checker struct {
 	agreed  int
 	seen    []Value // the outputs of the first trial
 	varied  bool
+	fatal   bool
 }
 
 // suits reports whether a class has anything to say about the law.
@@ -153,12 +161,17 @@ func (c *checker) suits(class Class) bool {
 func (c *checker) try(class Class, lo, hi int) *Counterexample {
 	for n := lo; n < hi; n++ {
 		source := c.subject.sample(sampleKey{class, c.law.Relation.Positive, n})
+		c.fatal = c.fatal || source.Outcome.Failure >= Hung
 		t := c.subject.newTrial(c.law, source, class, uint64(n))
 		if t == nil {
 			continue
 		}
+		if slices.ContainsFunc(t.runs, func(r *Run) bool { return r.Outcome.Failure >= Hung }) {
+			c.fatal = true
+			return nil // each such call is slow
+		}
 		if found := c.weigh(t); found != nil {
-			found.seed = uint64(n)
+			found.origin, found.seed = source.Args, uint64(n)
 			if again := c.subject.refute(c.law, found, source.Args, class, found.seed); again != nil || c.law.Relation.Family == "purity" {
 				return found
 			}
@@ -273,6 +286,10 @@ func (t *trial) validity() agreement {
 	}
 	total := t.law.Relation.Total
 	switch {
+	case t.law.Relation.Family == "edge":
+		return agrees
+	case failed > 0 && t.lossless:
+		return disagrees
 	case failed > 0 && finite > 0 && total:
 		if t.measureNoise(); slices.ContainsFunc(t.noise, func(x float64) bool { return math.IsInf(x, 0) }) {
 			return silent
@@ -315,7 +332,7 @@ func (s *Subject) refute(l Law, c *Counterexample, args []Value, class Class, se
 	default:
 		return nil
 	}
-	found.Class, found.seed = c.Class, seed
+	found.Class, found.origin, found.seed = c.Class, args, seed
 	return found
 }
 

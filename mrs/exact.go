@@ -12,7 +12,7 @@ var (
 		Doc:   "c is added to the data",
 		Forms: []Form{Unchanged, Shifted, ShiftedPerElement},
 		change: func(t *trial) bool {
-			return t.followWithin(t.choose(0.5, 1, 2, 5, -1, -3), 0, t.shifted)
+			return t.followWithin(t.choose(1, 2, 5, -1, -3, 0.3125, -1.28125, 2.703125), 0, t.shifted)
 		},
 	}
 	// LargeShift tells a stable algorithm from one that loses its digits to
@@ -34,7 +34,9 @@ var (
 			})
 		},
 	}
-	Negate = &Relation{
+	HugeScale = extremeScale("huge-scale", "huge", 600, 1018)
+	TinyScale = extremeScale("tiny-scale", "tiny", -600, -1000)
+	Negate    = &Relation{
 		Name: "negate", Family: "negate", Total: true, Separable: true,
 		Doc:    "the data changes sign",
 		Forms:  []Form{Unchanged, Negated, Complemented},
@@ -155,6 +157,34 @@ func largeShift(t *trial) bool {
 	return t.class == Ordinary && t.restart(coarse) && t.follow(t.shifted())
 }
 
+// extremeScale tells whether a function avoids overflow or underflow in its
+// working, where its result has none. Powers of two scale exactly.
+func extremeScale(name, size string, exponents ...int) *Relation {
+	return &Relation{
+		Name: name, Family: "scale", Total: true,
+		Doc:   "the data, at first " + size + ", is multiplied by k to an ordinary size",
+		Forms: []Form{Unchanged, Scaled},
+		applies: func(s *Subject, targets []int) bool {
+			return s.Params[targets[0]].Kind == Float64 && hasElements(s, targets)
+		},
+		change: func(t *trial) bool {
+			ordinary := t.runs[0]
+			t.amount, t.lossless = math.Ldexp(1, -exponents[t.random.Intn(len(exponents))]), true
+			extreme := t.mapped(func(x float64) float64 { return x / t.amount })
+			if t.class != Ordinary || !ordinary.Finite() || !t.follow(extreme) {
+				return false
+			}
+			t.runs[0], t.runs[1] = t.runs[1], ordinary
+			for _, v := range ordinary.Outputs {
+				if math.IsInf(v.magnitude()/t.amount, 0) {
+					return false
+				}
+			}
+			return true
+		},
+	}
+}
+
 // negateOne negates the same run of elements in every target that is long enough.
 func (t *trial) negateOne(width func(Value) int) bool {
 	where := t.random.Float64()
@@ -191,7 +221,7 @@ func swapArguments(t *trial) bool {
 
 func superpose(t *trial) bool {
 	sizes, _ := t.subject.sizesOf(t.runs[0].Args)
-	drawn := t.subject.Generate(Generator{Rand: t.random, Class: Ties}, sizes)
+	drawn := t.subject.Generate(Generator{Rand: t.random, Class: Ordinary}, sizes)
 	other, both := t.args(), t.args()
 	for _, i := range t.targets {
 		if len(drawn[i].Nums) != len(both[i].Nums) {

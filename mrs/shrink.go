@@ -9,10 +9,7 @@ import (
 // with shorter inputs and simpler numbers. It makes at most budget trials.
 func (s *Subject) Shrink(v Verdict, budget int) *Counterexample {
 	k := shrinker{subject: s, law: v.Law, best: v.Counterexample, budget: budget}
-	k.args = k.best.Runs[0].Args
-	if last := k.best.Runs[len(k.best.Runs)-1]; v.Law.Relation.Name == "split" {
-		k.args = last.Args
-	}
+	k.args = k.best.origin
 	vars := s.Variables()
 	for i := range vars {
 		k.shorten(vars[i : i+1])

@@ -86,6 +86,9 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 		tolerance = math.Min(tolerance, 0.01)
 	}
 	verdict := compare(f.order, want, got, tolerance)
+	if t.lossless {
+		return agreementIf(verdict != disagrees && t.runs[0].Finite()), want
+	}
 	if verdict != disagrees || f.order == above || t.law.Relation.Family == "purity" {
 		return verdict, want
 	}
@@ -117,8 +120,10 @@ func compare(o order, want, got Value, tolerance float64) agreement {
 			continue
 		case o == above && math.Abs(w) <= tolerance && math.Abs(g) <= tolerance:
 			continue // nothing makes a zero rise
+		case o == above && g > w && g <= w+tolerance:
+			continue // it may have risen by rounding alone
 		case o == above:
-			ok = g > w+tolerance
+			ok = g > w
 		case o == notBelow:
 			ok = g >= w-tolerance
 		case o == notAbove:

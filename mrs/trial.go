@@ -21,6 +21,8 @@ type trial struct {
 	elements []int   // the same, of the elements of the first target
 	exact    bool    // the follow-up must be as accurate as the source
 
+	lossless bool // the change brings no rounding, so only overflow can make a difference
+
 	noise []float64 // for each output; see measureNoise
 }
 
@@ -46,7 +48,7 @@ func (t *trial) first() Value { return t.runs[0].Args[t.targets[0]] }
 func (t *trial) last() *Run { return t.runs[len(t.runs)-1] }
 
 func (t *trial) outputsOf(r *Run) []Value {
-	if t.law.Relation.outputs != nil && !r.Failed() {
+	if t.law.Relation.outputs != nil && (!r.Failed() || t.law.Relation.Family == "edge") {
 		return t.law.Relation.outputs(r)
 	}
 	return r.Outputs

@@ -153,7 +153,7 @@ func checkPrint(out io.Writer, a *finding.Audit, quiet, verbose bool) error {
 			b.WriteString("\n")
 		}
 	}
-	fmt.Fprintf(&b, "%s in %s; %d with a relation beyond purity decided; %d skipped\n", count(len(a.Findings), "finding"), count(checked, "function"), decided, skipped)
+	fmt.Fprintf(&b, "%s in %s; %d with a relation decided; %d skipped\n", count(len(a.Findings), "finding"), count(checked, "function"), decided, skipped)
 	_, err := io.WriteString(out, b.String())
 	return err
 }

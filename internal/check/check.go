@@ -141,7 +141,7 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 	return result, r.each(ctx, result.Program, func(i int, s *harness.Session) *Function {
 		defer r.step()
 		if f := functions[i]; refusals[i] == nil {
-			s.Lives, f.session, f.Subject = 2, s, f.Domain.Subject(s, r.Seed)
+			s.Lives, f.session, f.Subject = 4, s, f.Domain.Subject(s, r.Seed)
 			f.check(r.Options, partners)
 			if r.Inspect != nil {
 				r.Inspect(f)

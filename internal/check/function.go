@@ -26,6 +26,10 @@ func (f *Function) check(o Options, partners partnerIndex) {
 			v = repeatable
 		case repeatable.Status == mrs.Violated && law.Relation != mrs.KeepsInput:
 			// Two calls of it differ, whatever the change.
+		case law.Relation == mrs.HugeScale || law.Relation == mrs.TinyScale:
+			if law.Forms = f.scaleForms(); law.Forms != nil {
+				v = f.Subject.CheckRounds(law, rounds)
+			}
 		case law.Relation == mrs.LargeShift:
 			if law.Forms = f.shiftForms(law.Only); law.Forms != nil {
 				v = f.Subject.CheckRounds(law, rounds)
@@ -62,6 +66,12 @@ func (f *Function) laws(partners partnerIndex) []mrs.Law {
 			continue
 		}
 		add(mrs.Law{Relation: r})
+		for _, p := range f.Subject.Params {
+			soleData := p.Role == mrs.Data && len(f.Subject.With(mrs.Data)) == 1
+			if r.Family == "edge" && r != mrs.Redraw && !soleData && len(f.Subject.Params) <= 2*maxAlone {
+				add(mrs.Law{Relation: r, Only: p.Name})
+			}
+		}
 		for _, i := range alone {
 			p := &f.Subject.Params[i]
 			weights := p.Role == mrs.Weights
@@ -81,6 +91,19 @@ func (f *Function) adopt(partner *Function) *mrs.Subject {
 	subject := partner.Domain.Subject(f.session, f.Subject.Seed)
 	f.Partners[subject] = partner
 	return subject
+}
+
+// scaleForms returns how the outputs answer scaling, if that is with a degree
+// so low that an extreme factor leaves them in range.
+func (f *Function) scaleForms() []mrs.Form {
+	v := f.Verdict(mrs.Scale, "")
+	steep := func(form mrs.Form) bool {
+		return form.Name != mrs.Unchanged.Name && (form.Name != mrs.Scaled.Name || form.Constant != 1)
+	}
+	if v.Status != mrs.Holds || v.Idle || slices.ContainsFunc(v.Law.Forms, steep) {
+		return nil
+	}
+	return v.Law.Forms
 }
 
 // shiftForms returns how the outputs answer a small shift, for those that a
@@ -136,10 +159,16 @@ func (f *Function) Any(relations []*mrs.Relation) mrs.Verdict {
 	return best
 }
 
-// Decided reports whether a relation holds or is violated, apart from those of purity, which any call decides.
+// Prints reports whether the function wrote to standard output or standard error.
+func (f *Function) Prints() bool {
+	return slices.ContainsFunc(f.Notes, func(note string) bool { return strings.HasPrefix(note, printsNote) })
+}
+
+// Decided reports whether a relation holds or is violated, apart from those
+// of purity and of the edges, which any call decides.
 func (f *Function) Decided() bool {
 	return slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
-		return v.Status != mrs.Undecided && v.Law.Relation.Family != "purity"
+		return v.Status != mrs.Undecided && v.Law.Relation.Family != "purity" && v.Law.Relation.Family != "edge"
 	})
 }
 

@@ -9,7 +9,8 @@ import (
 
 // Labels runs the relations and returns, by function and then by category or
 // relation, whether each holds. What is undecided is left out, and so are the
-// relations between two functions, of which one function's graph can say nothing.
+// relations between two functions, of which one function's graph can say
+// nothing, and those at the edges, which hold in some form for nearly any.
 func Labels(ctx context.Context, prog *load.Program, jobs int) (map[string]map[string]bool, error) {
 	packages, err := Run(ctx, prog, Options{Seed: 1, Jobs: jobs})
 	if err != nil {
@@ -28,7 +29,7 @@ func Labels(ctx context.Context, prog *load.Program, jobs int) (map[string]map[s
 				label(c.Name, f.Any(c.Relations))
 			}
 			for _, r := range mrs.Catalogue() {
-				if r.Family != "pair" {
+				if r.Family != "pair" && r.Family != "edge" {
 					label(r.Name, f.Verdict(r, ""))
 				}
 			}

@@ -6,7 +6,9 @@
 package testgen
 
 import (
+	"go/ast"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/metamorph-go/metamorph/internal/check"
@@ -28,19 +30,19 @@ const leastAgreement = 0.45
 
 // Inspect selects the laws of a function that can still be called.
 func (s *Selection) Inspect(f *check.Function) {
-	if len(f.Notes) > 0 { // a test must not hang, crash or print
+	if f.Prints() {
 		return
 	}
 	var laws []mrs.Law
 	for _, v := range f.Verdicts {
-		if v.Status != mrs.Holds || v.Idle || implied(f, v.Law) {
+		if v.Status != mrs.Holds || v.Idle || v.Fatal || implied(f, v.Law) {
 			continue
 		}
 		rounds := s.Rounds
 		if fragile(f, v.Law) {
 			rounds *= 12
 		}
-		if again := f.Subject.CheckRounds(v.Law, rounds); again.Status == mrs.Holds && again.Agreement >= leastAgreement {
+		if again := f.Subject.CheckRounds(v.Law, rounds); again.Status == mrs.Holds && !again.Fatal && again.Agreement >= leastAgreement {
 			laws = append(laws, v.Law)
 		}
 	}
@@ -55,6 +57,9 @@ func fragile(f *check.Function, l mrs.Law) bool {
 	chooses := func(form mrs.Form) bool { return form.Name == mrs.Greater.Name || form.Name == mrs.Lesser.Name }
 	discrete := func(v mrs.Value) bool { return !v.Kind.IsFloat() }
 	sample := f.Subject.Sample()
+	if l.Relation.Family == "edge" {
+		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name
+	}
 	return l.Relation.Family != "purity" &&
 		(l.Relation.Positive || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
 }
@@ -69,10 +74,21 @@ func implied(f *check.Function, l mrs.Law) bool {
 		return holds(mrs.Scale) || l.Only != ""
 	case mrs.AddMatrix, mrs.MultiplySubset:
 		return holds(mrs.AddSubset)
+	case mrs.PutNaN, mrs.PutInfinity: // arithmetic does that much by itself
+		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name && !mentionsNonFinite(f)
 	case mrs.Exclusive:
 		return holds(mrs.Inclusive)
 	case mrs.Reverse, mrs.PermutativeSize:
 		return holds(mrs.PermuteElements)
+	}
+	return false
+}
+
+func mentionsNonFinite(f *check.Function) bool {
+	for n := range ast.Preorder(f.Decl) {
+		if id, ok := n.(*ast.Ident); ok && (strings.Contains(id.Name, "NaN") || strings.Contains(id.Name, "Inf")) {
+			return true
+		}
 	}
 	return false
 }
