@@ -1,12 +1,17 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/internal/mutate"
+	"github.com/metamorph-go/metamorph/internal/suite"
 	"github.com/metamorph-go/metamorph/internal/testgen"
 )
 
@@ -24,6 +29,8 @@ With --func it replaces the tests of the matching functions, and keeps the other
 	}
 	audit, asJSON := auditFlags(cmd), jsonFlag(cmd)
 	withFindings := cmd.Flags().Bool("findings", false, "also write each finding, as a test that fails")
+	minimal := cmd.Flags().Bool("minimal", false, "keep only the smallest set of relations that kills as many mutants as all of them")
+	cmd.MarkFlagsMutuallyExclusive("findings", "minimal")
 	selection := new(testgen.Selection)
 	cmd.Flags().IntVar(&selection.Rounds, "rounds", 8, "write only the relations that survive `n` times the trials of a test")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -52,7 +59,11 @@ With --func it replaces the tests of the matching functions, and keeps the other
 		errs := []error{prog.Err()}
 		summaries := []testgen.Summary{}
 		for _, pkg := range a.Packages {
-			if summary, err := selection.Write(ctx, prog.Config, pkg); err != nil {
+			summary, err := selection.Write(ctx, prog.Config, pkg)
+			if err == nil && *minimal && summary.Functions > 0 {
+				summary, err = genMinimal(ctx, prog.Config, pkg, selection, *audit.jobs)
+			}
+			if err != nil {
 				errs = append(errs, err)
 			} else {
 				summaries = append(summaries, summary)
@@ -77,4 +88,22 @@ With --func it replaces the tests of the matching functions, and keeps the other
 		return errors.Join(errs...)
 	}
 	return cmd
+}
+
+// genMinimal writes the tests of pkg again, without those that add nothing to the mutants killed.
+func genMinimal(ctx context.Context, c load.Config, pkg *check.Package, selection *testgen.Selection, jobs int) (testgen.Summary, error) {
+	update, finish := progress("mutating")
+	defer finish()
+	// A relation also guards the functions that its own calls, so --func does not narrow the mutants.
+	report, err := mutate.Run(ctx, load.Config{Dir: c.Dir, Tags: c.Tags}, pkg.Package, mutate.Options{
+		Tests: suite.Options{Run: selection.Pattern(pkg), Jobs: jobs}, Matrix: true, Progress: update,
+	})
+	if err != nil {
+		return testgen.Summary{}, err
+	}
+	needed := report.SmallestSet().Tests
+	selection.Keep(pkg, func(test, subtest string) bool {
+		return slices.Contains(needed, test) || slices.Contains(needed, test+"/"+subtest)
+	})
+	return selection.Write(ctx, c, pkg)
 }

@@ -67,6 +67,7 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		genCommand(),
 		relationsCommand(),
 		mutateCommand(),
+		perturbCommand(),
 	)
 	return root
 }

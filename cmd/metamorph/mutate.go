@@ -68,7 +68,7 @@ The operators, with a star for the selective set:
 		if err != nil {
 			return err
 		}
-		chosen, err := mutateFiles(prog, *files)
+		chosen, err := mutateFiles(prog, *files...)
 		if err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func mutateTestFlags(cmd *cobra.Command) func() suite.Options {
 }
 
 // mutateFiles returns the files that match any of the patterns, or all if there are none.
-func mutateFiles(prog *load.Program, patterns []string) (map[string]bool, error) {
+func mutateFiles(prog *load.Program, patterns ...string) (map[string]bool, error) {
 	if patterns == nil {
 		patterns = []string{"*"}
 	}
@@ -151,7 +151,7 @@ func mutateFiles(prog *load.Program, patterns []string) (map[string]bool, error)
 				parts := strings.Split(filepath.ToSlash(file), "/")
 				ok, err := path.Match(tail, strings.Join(parts[max(len(parts)-1-strings.Count(tail, "/"), 0):], "/"))
 				if err != nil {
-					return nil, fmt.Errorf("--file %q: %w", pattern, err)
+					return nil, fmt.Errorf("the file pattern %q: %w", pattern, err)
 				}
 				if ok || file == whole {
 					chosen[file], found = true, true
@@ -159,7 +159,7 @@ func mutateFiles(prog *load.Program, patterns []string) (map[string]bool, error)
 			}
 		}
 		if !found && pattern != "*" {
-			return nil, fmt.Errorf("no source file of the packages matches --file %q", pattern)
+			return nil, fmt.Errorf("no source file of the packages matches %q", pattern)
 		}
 	}
 	return chosen, nil

@@ -10,7 +10,7 @@ import (
 )
 
 // Check type-checks the rewritten package, and drops each site that causes an error.
-// Support holds the declarations that the edits use. It may import only what the package does.
+// Support holds the declarations that the edits use. It may import only what the package does, and Added.
 func (p *Package) Check(support string) error {
 	extra, err := parser.ParseFile(p.Fset, "support.go", "//go:build go1.21\n\npackage "+p.Name+"\n"+support, parser.SkipObjectResolution)
 	if err != nil {
@@ -93,6 +93,9 @@ func (p importer) Import(path string) (*types.Package, error) {
 	}
 	if imported := p.Imports[path]; imported != nil && imported.Types != nil {
 		return imported.Types, nil
+	}
+	if added := p.Added[path]; added != nil {
+		return added, nil
 	}
 	return nil, fmt.Errorf("%s does not import %s", p.PkgPath, path)
 }

@@ -16,8 +16,10 @@ package instrument
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +33,9 @@ type Package struct {
 	*load.Package
 	Files []*File // all but those that use cgo, which the compiler does not see as written
 	Sites []*Site // indexed by ID
+
+	// Added holds, by path, the packages that edits import and the original does not. Check needs them.
+	Added map[string]*types.Package
 
 	byToken map[*token.File]*File
 }
@@ -125,6 +130,12 @@ func (s *Site) Replace(start, end token.Pos, text string) { s.add(start, end, te
 
 func (s *Site) add(start, end token.Pos, text string, phase phase, extent int) {
 	s.pieces = append(s.pieces, piece{Edit{s.File.Offset(start), s.File.Offset(end), text}, phase, extent, s})
+}
+
+// Import adds sites that import a package into f. Member is any of its values, to keep the import in use.
+func (p *Package) Import(f *File, name, path, member string) {
+	p.NewSite(f.Syntax.Name).Insert(f.Syntax.Name.End(), fmt.Sprintf("; import %s %q", name, path))
+	p.NewSite(f.Syntax.Name).Insert(f.Syntax.FileEnd, fmt.Sprintf("\nvar _ = %s.%s\n", name, member))
 }
 
 // A span is where the text of a site lies in a rewritten file.

@@ -58,9 +58,7 @@ func (s *Suite) build(ctx context.Context) (err error) {
 	for _, site := range p.Sites {
 		if f := site.File; site.Dropped == "" && !imports[f] {
 			imports[f] = true
-			clause := p.NewSite(f.Syntax.Name)
-			clause.Insert(f.Syntax.Name.End(), fmt.Sprintf("; import %q", s.probePath()))
-			clause.Insert(f.Syntax.FileEnd, "\nvar _ = "+probeName+".At\n")
+			p.Import(f, probeName, s.probePath(), "At")
 		}
 	}
 	if err := p.Put(s.workspace); err != nil {

@@ -105,9 +105,23 @@ func (s *Selection) Add(f *check.Function, laws ...mrs.Law) {
 	}
 }
 
-// Keep drops the laws for which keep, given the name of a test and its subtest, returns false.
-func (s *Selection) Keep(keep func(test, subtest string) bool) {
-	for f, laws := range s.laws {
-		s.laws[f] = slices.DeleteFunc(laws, func(l mrs.Law) bool { return !keep(testName(f.Func), subtestName(l)) })
+// Pattern returns the argument of go test -run that selects the tests that Write gives pkg.
+func (s *Selection) Pattern(pkg *check.Package) string {
+	var names []string
+	for _, f := range pkg.Functions {
+		if len(s.laws[f]) > 0 {
+			names = append(names, testName(f.Func))
+		}
+	}
+	return "^(" + strings.Join(names, "|") + ")$"
+}
+
+// Keep drops the laws of pkg for which keep, given the name of a test and its subtest, returns false.
+func (s *Selection) Keep(pkg *check.Package, keep func(test, subtest string) bool) {
+	for _, f := range pkg.Functions {
+		if s.laws[f] == nil {
+			continue
+		}
+		s.laws[f] = slices.DeleteFunc(s.laws[f], func(l mrs.Law) bool { return !keep(testName(f.Func), subtestName(l)) })
 	}
 }
