@@ -32,7 +32,7 @@ const assigning = token.ADD_ASSIGN - token.ADD
 
 func binary(t table) func(place) []change {
 	return func(p place) []change {
-		if e, ok := p.Node().(*ast.BinaryExpr); ok && t[e.Op] != token.ILLEGAL {
+		if e, ok := p.Node().(*ast.BinaryExpr); ok && t[e.Op] != token.ILLEGAL && p.pkg.TypesInfo.Types[e].IsValue() { // not a union of types
 			return p.changeOperator(e, t[e.Op])
 		}
 		return nil
@@ -41,7 +41,7 @@ func binary(t table) func(place) []change {
 
 func otherOperators(p place) []change {
 	e, ok := p.Node().(*ast.BinaryExpr)
-	if !ok {
+	if !ok || !p.pkg.TypesInfo.Types[e].IsValue() {
 		return nil
 	}
 	var changes []change

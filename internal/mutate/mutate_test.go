@@ -83,7 +83,7 @@ func TestSwitchesAgreeWithPlainEdits(t *testing.T) {
 		}
 	}
 	for _, m := range mutants {
-		if _, switchable := switches.fault(m); !switchable && m.Func != nil {
+		if _, switchable := switches.fault(m); !switchable && m.Func != nil && m.Func.Short != "Pass" { // which hides the name int
 			t.Errorf("%v: %s needs a build of its own", m.Pos, m.Description())
 		}
 	}

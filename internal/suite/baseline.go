@@ -29,6 +29,13 @@ func (s *Suite) measure(ctx context.Context) error {
 		return err
 	}
 	s.Inputs = whole.inputs
+	for i := 0; i < 3 && whole.cost.wall < 8*quick; i++ { // a flaky test is cheap to look for
+		if again, err := s.run(ctx, s.sound(s.options.Run)); err != nil {
+			return err
+		} else if !again.passed() {
+			return again.blame(flaky)
+		}
+	}
 	var parents []string
 	subtests := map[string][]string{}
 	for _, name := range whole.started {

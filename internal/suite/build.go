@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/metamorph-go/metamorph/internal/gofile"
@@ -92,11 +94,27 @@ func (s *Suite) compile(ctx context.Context, w *overlay.Workspace) (string, erro
 		return "", err
 	}
 	binary := filepath.Join(w.Scratch, filepath.Base(s.pkg.PkgPath)+".test.exe")
-	// GOFLAGS may ask for -cover, which ignores overlays, or -race, which objects to the probe's counter.
-	_, err = w.Go(ctx, "test", "-c", "-vet=off", "-cover=false", "-race=false", "-ldflags=-s -w",
-		"-gcflags="+s.pkg.PkgPath+"=-dwarf=false", "-o", binary, s.pkg.PkgPath)
+	_, err = w.Go(ctx, "test", append([]string{"-c", "-vet=off", "-ldflags=-s -w", "-o", binary}, s.buildArguments()...)...)
 	return binary, err
 }
+
+// buildArguments overrides GOFLAGS: -cover ignores overlays, and -race objects to the probe's counter.
+func (s *Suite) buildArguments() []string {
+	return []string{"-cover=false", "-race=false", "-gcflags=" + s.pkg.PkgPath + "=-dwarf=false", s.pkg.PkgPath}
+}
+
+// forget removes from the go command's cache what was compiled against w's files, as its own
+// trimming would in five days. Nothing else can use those entries, and each takes megabytes.
+func (s *Suite) forget(ctx context.Context, w *overlay.Workspace) {
+	format := fmt.Sprintf(`-f={{if or (eq .ImportPath %q) (eq .ForTest %[1]q)}}{{.Export}}{{end}}`, s.pkg.PkgPath)
+	out, _ := w.Go(ctx, "list", append([]string{"-export", "-test", "-deps", format}, s.buildArguments()...)...)
+	for line := range strings.Lines(string(out)) {
+		_ = os.Remove(strings.TrimSpace(line)) // at worst, it stays
+	}
+}
+
+// keptRebuilds is how many builds are not worth the time that it takes to forget them.
+const keptRebuilds = 8
 
 // Rebuild builds the tests with no sites and some files replaced, and lends use a fault that
 // runs them. If they do not compile, the error is an *overlay.BuildError.
@@ -114,6 +132,9 @@ func (s *Suite) Rebuild(ctx context.Context, files map[string][]byte, use func(F
 	binary, err := s.compile(ctx, w)
 	if err != nil {
 		return err
+	}
+	if s.rebuilds.Add(1) > keptRebuilds && files != nil {
+		s.forget(ctx, w)
 	}
 	return use(Fault{binary: binary})
 }

@@ -15,8 +15,8 @@ import (
 )
 
 // A sandbox is where one process at a time runs, so that what faulty code writes
-// or removes reaches neither the user's tree nor the next run. It holds a copy of
-// the package's folder, among links to the rest of the module.
+// or removes reaches neither the user's tree nor the next run. It holds a copy of the
+// package's folder and of the testdata above it, among links to the rest of the repository.
 type sandbox struct {
 	root, dir, temp string
 	module, source  string // the user's folders that root/m and dir stand for
@@ -34,11 +34,24 @@ func newSandbox(pkg *load.Package, scratch string, n int) *sandbox {
 	if module == "" || !strings.HasPrefix(pkg.Dir, module) {
 		module = pkg.Dir
 	}
-	module = filepath.Clean(module)
+	module = repository(filepath.Clean(module))
 	root := filepath.Join(scratch, strconv.Itoa(n))
 	b := &sandbox{root: root, temp: filepath.Join(root, "t"), module: module, source: pkg.Dir}
 	b.dir = b.mirror(pkg.Dir)
 	return b
+}
+
+// repository returns the root of the git repository or Go workspace around dir, or else dir.
+// Tests often reach that far with relative paths.
+func repository(dir string) string {
+	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
+		for _, sign := range []string{".git", "go.work"} {
+			if _, err := os.Lstat(filepath.Join(root, sign)); err == nil {
+				return root
+			}
+		}
+	}
+	return dir
 }
 
 // mirror returns what stands for one of the module's paths.
@@ -68,7 +81,12 @@ func (b *sandbox) reset() error {
 			return err
 		}
 		for _, entry := range entries {
-			b.link(filepath.Join(dir, entry.Name()))
+			path := filepath.Join(dir, entry.Name())
+			if entry.Name() != "testdata" || !entry.IsDir() || os.Mkdir(b.mirror(path), 0o700) != nil { // it may hold the package
+				b.link(path)
+			} else if err := b.fill(path, &room); err != nil {
+				return err
+			}
 		}
 	}
 	b.state = b.fingerprint()
@@ -137,10 +155,10 @@ func holdsData(dir string) bool {
 func (b *sandbox) fingerprint() uint64 {
 	var h maphash.Hash
 	h.SetSeed(fingerprintSeed)
-	_ = filepath.WalkDir(b.dir, func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(b.mirror(b.module), func(path string, entry fs.DirEntry, err error) error {
 		_, _ = h.WriteString(path) // a hash does not fail
-		if err != nil || strings.HasSuffix(path, ".go") && filepath.Dir(path) == b.dir {
-			return nil // the sources are many, and built already
+		if err != nil || entry.Type() == fs.ModeSymlink || strings.HasSuffix(path, ".go") && filepath.Dir(path) == b.dir {
+			return nil // these are many, and their names are enough
 		}
 		if info, err := entry.Info(); err == nil && entry.IsDir() {
 			maphash.WriteComparable(&h, info.Mode())

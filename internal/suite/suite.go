@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/metamorph-go/metamorph/internal/instrument"
@@ -42,6 +43,7 @@ type Suite struct {
 	workspace *overlay.Workspace
 	binary    string
 	reaching  map[int][]*Test
+	rebuilds  atomic.Int64
 	sandboxes chan *sandbox
 	running   sync.RWMutex // held for writing by a test that must run alone
 	controls  sync.Map     // of func() (outcome, error) by pattern: runs with no fault

@@ -97,9 +97,10 @@ func batches(tests []*Test) [][]*Test {
 }
 
 // rank is the order of magnitude of a test's time: 0 if it is quick.
+// The clock counts for less than the processor, since it depends on the machine's load.
 func (t *Test) rank() int {
 	rank := 0
-	for limit := quick; t.cost.wall > limit && (rank > 0 || t.cost.busy > limit || t.cost.wall > 4*limit); limit *= 4 {
+	for limit := quick; max(t.cost.busy, t.cost.wall/4) > limit; limit *= 4 {
 		rank++
 	}
 	return rank
