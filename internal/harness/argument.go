@@ -100,7 +100,7 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 		}
 		return ways
 	}
-	if named == nil || !d.scope.Sees(named.Obj()) || !load.HoldsNumbers(t) || named.Obj().Pkg() == nil ||
+	if named == nil || !d.scope.Sees(named.Obj()) || !load.HoldsNumbers(t) && !d.isText(named) || named.Obj().Pkg() == nil ||
 		named.Obj().Pkg() != d.pkg.Types && !load.HoldsFloats(t) {
 		return ways
 	}
@@ -212,7 +212,7 @@ func (d *draft) literalOf(named *types.Named) (literal []constructor, exported b
 	for field := range s.Fields() {
 		_, isFunc := field.Type().Underlying().(*types.Signature)
 		switch {
-		case field.Name() == "_" || !load.HoldsFloats(field.Type()) && !isFunc && !isPlain(field.Type()):
+		case field.Name() == "_" || !load.HoldsFloats(field.Type()) && !isFunc && !isPlain(field.Type()) && !d.isText(field.Type()):
 		case !d.scope.Sees(field):
 			return nil, false
 		default:
@@ -226,6 +226,14 @@ func (d *draft) literalOf(named *types.Named) (literal []constructor, exported b
 func isPlain(t types.Type) bool {
 	shape, ok := plainShape(t)
 	return ok && shape.Kind.IsNumeric()
+}
+
+// isText reports whether t holds strings that are to be filled.
+func (p *planner) isText(t types.Type) bool {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		return slices.ContainsFunc(typesOf(slices.Collect(s.Fields())), p.isText)
+	}
+	return p.options.Text && isBasic(t, types.IsString)
 }
 
 var initialiserName = regexp.MustCompile(`(?i)^(factori[sz]e|decompose|fit|init|compute|add|push|update|insert|observe|append|record|put)`)
@@ -284,7 +292,7 @@ func (d *draft) initialise(name string, t types.Type, constructors []constructor
 
 // pair makes a slice of two elements.
 func (d *draft) pair(name string, t, elem types.Type, depth int) (string, bool) {
-	if !load.HoldsFloats(elem) {
+	if !load.HoldsFloats(elem) && !d.isText(elem) {
 		return "", false
 	}
 	a, okA := d.argument(name, elem, depth+1)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/gofile"
 	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/internal/observe"
 	"github.com/metamorph-go/metamorph/internal/overlay"
 	"github.com/metamorph-go/metamorph/internal/proc/limit"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -41,7 +43,7 @@ func (p *planner) newSlot(source string) *slot {
 }
 
 var workerLibrary = sync.OnceValues(func() (*gofile.Library, error) {
-	return gofile.ParseLibrary(mrs.Source, limit.Source, worker.Source)
+	return gofile.ParseLibrary(mrs.Source, limit.Source, observe.Source, worker.Source)
 })
 
 var complaint = regexp.MustCompile(`(?m)^\S*metamorph_slot_(\d+):\d+(?::\d+)?: (.*)`)
@@ -111,8 +113,8 @@ func (p *Program) putWorker() (string, error) {
 	return p.Package.PkgPath + "/" + workerDir, p.workspace.Put(filepath.Join(workerDir, "main.go"), src)
 }
 
-// putSources adds the test files that hold generators, and makes a command
-// into a package that can be imported. It returns the package's name.
+// putSources adds the test files that hold generators and the caller's own, and makes
+// a command into a package that can be imported. It returns the package's name.
 func (p *Program) putSources(plan *planner) (string, error) {
 	name := p.Package.Name
 	files := plan.generatorFiles
@@ -120,16 +122,20 @@ func (p *Program) putSources(plan *planner) (string, error) {
 		name = "command"
 		files = append(files, p.Package.GoFiles...)
 	}
-	clause := regexp.MustCompile(`(?m)^package\s+main\b`)
+	sources := map[string][]byte{}
 	for _, path := range files {
 		src, err := os.ReadFile(path)
 		if err != nil {
 			return "", err
 		}
+		sources[filepath.Base(path)] = src
+	}
+	maps.Copy(sources, plan.options.Files)
+	clause := regexp.MustCompile(`(?m)^package\s+main\b`)
+	for base, src := range sources {
 		if at := clause.FindIndex(src); at != nil && name != p.Package.Name {
 			src = fmt.Appendf(nil, "%spackage %s%s", src[:at[0]], name, src[at[1]:])
 		}
-		base := filepath.Base(path)
 		if stem, ok := strings.CutSuffix(base, "_test.go"); ok {
 			base = stem + "_metamorph.go"
 		}

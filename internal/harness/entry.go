@@ -27,6 +27,12 @@ type Entry struct {
 	// Unbuilt names the parameters that are left nil or zero for want of a way to make them.
 	Unbuilt []string
 
+	// Signature is that of the function with TypeArgs, which is source, for its type parameters.
+	Signature *types.Signature
+	TypeArgs  string
+	// Inputs are the receiver and arguments as expressions over the leaves, once the Setup statements have run.
+	Setup, Inputs []string
+
 	slot  *slot
 	scope *gofile.Scope
 	call  string // an expression over the leaves; empty if statements must come first

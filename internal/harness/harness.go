@@ -43,6 +43,14 @@ type Options struct {
 	Config load.Config
 	// Effects keeps functions that reach outside the process from being called. If nil, any is called.
 	Effects *reach.Analysis
+	// Files replaces or adds files of the package, by base name.
+	Files map[string][]byte
+	// Probes, if set, allows Session.Probe.
+	Probes *Probes
+	// Unguarded leaves it to the caller to obey //metamorph:requires.
+	Unguarded bool
+	// Text also fills the strings in structs and slices, which otherwise stay empty.
+	Text bool
 }
 
 // Build compiles a harness for some functions of pkg. The program must be closed.
@@ -62,7 +70,7 @@ func Build(ctx context.Context, pkg *load.Package, funcs []*load.Func, o Options
 func (p *Program) Close() error { return p.workspace.Close() }
 
 func (p *Program) build(ctx context.Context, funcs []*load.Func, o Options) error {
-	plan, err := newPlanner(p.Package, o.Effects)
+	plan, err := newPlanner(p.Package, o)
 	if err != nil {
 		return err
 	}

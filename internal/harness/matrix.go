@@ -165,7 +165,7 @@ func (test roundTrip) passes(s *Session, b *Builder, r *Reader) (Shape, bool) {
 	v.Rank, v.Nums[len(v.Nums)-1] = test.rank, 0
 	v = (&mrs.Param{Structure: test.structure}).Conform(v)
 	binding := worker.Binding{Func: b.slot.index, Readers: []int{r.slot.index}}
-	outcome, _ := s.call(nil, binding, []mrs.Value{v}, false)
+	outcome, _ := s.call(nil, binding, []mrs.Value{v}, worker.Plain, 0)
 	return shape, len(outcome.Results) == 1 && outcome.Results[0].Rank == v.Rank && outcome.Results[0].Equal(v)
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/gofile"
 	"github.com/metamorph-go/metamorph/internal/load"
-	"github.com/metamorph-go/metamorph/internal/reach"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -18,7 +17,7 @@ import (
 type planner struct {
 	pkg     *load.Package
 	scope   *gofile.Scope
-	effects *reach.Analysis
+	options Options
 	slots   []*slot
 
 	matrices       []*matrixType
@@ -27,19 +26,23 @@ type planner struct {
 	generatorFiles []string
 }
 
-func newPlanner(pkg *load.Package, effects *reach.Analysis) (*planner, error) {
-	p := &planner{pkg: pkg, scope: gofile.NewScope(pkg.Types), effects: effects, matrixByName: map[string]*matrixType{}}
+func newPlanner(pkg *load.Package, o Options) (*planner, error) {
+	p := &planner{pkg: pkg, scope: gofile.NewScope(pkg.Types), options: o, matrixByName: map[string]*matrixType{}}
+	if o.Probes != nil { // the worker expects them first
+		p.newSlot(o.Probes.Begin)
+		p.newSlot(o.Probes.End)
+	}
 	return p, p.findGenerators()
 }
 
-func (p *planner) safe(fn *types.Func) bool { return p.effects.Of(fn) == "" }
+func (p *planner) safe(fn *types.Func) bool { return p.options.Effects.Of(fn) == "" }
 
 // maxEntries bounds the ways of calling one function that are compiled.
 const maxEntries = 4
 
 func (p *planner) target(f *load.Func) (*Target, error) {
 	t := &Target{Func: f}
-	if effect := p.effects.Of(f.Obj); effect != "" {
+	if effect := p.options.Effects.Of(f.Obj); effect != "" {
 		t.Reason = "it can reach " + effect + "; pass --allow-effects to call it all the same"
 		return t, nil
 	}
@@ -51,6 +54,9 @@ func (p *planner) target(f *load.Func) (*Target, error) {
 	requires, err := f.Conditions("requires")
 	if err != nil {
 		return nil, err
+	}
+	if p.options.Unguarded {
+		requires = nil
 	}
 	for variant := range maxEntries {
 		d := &draft{planner: p, variant: variant, entry: &Entry{Func: f, scope: p.scope}, names: map[string]bool{}}
@@ -124,6 +130,8 @@ func (d *draft) write(sig *types.Signature, typeArgs string, requires []load.Con
 	for _, c := range requires {
 		d.require(c, renamed)
 	}
+
+	e.Signature, e.TypeArgs, e.Setup, e.Inputs = sig, typeArgs, d.statements, args
 
 	callee, value := d.scope.Object(e.Func.Obj)+typeArgs, d.scope.Object(e.Func.Obj)+typeArgs
 	if recv := sig.Recv(); recv != nil {

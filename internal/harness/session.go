@@ -73,41 +73,43 @@ func (s *Session) Exhausted() bool {
 func (s *Session) Callable(e *Entry) mrs.Callable {
 	b := e.binding()
 	return func(args []mrs.Value) mrs.Outcome {
-		outcome, _ := s.call(e, b, args, false)
+		outcome, _ := s.call(e, b, args, worker.Plain, 0)
 		return outcome
 	}
 }
 
 // Time makes one call, and returns the processor time that it took too.
 func (s *Session) Time(e *Entry, args []mrs.Value) (mrs.Outcome, time.Duration) {
-	return s.call(e, e.binding(), args, true)
+	outcome, rest := s.call(e, e.binding(), args, worker.Timed, 0)
+	if rest == nil {
+		return outcome, worker.TimeLimit
+	}
+	return outcome, time.Duration(rest.TakeInt()) * time.Microsecond
 }
 
-func (s *Session) call(e *Entry, b worker.Binding, args []mrs.Value, timed bool) (mrs.Outcome, time.Duration) {
+// call returns the outcome and the rest of the reply, which is nil if there was none.
+func (s *Session) call(e *Entry, b worker.Binding, args []mrs.Value, mode worker.Mode, setting int) (mrs.Outcome, *worker.Message) {
 	if s.process == nil && !s.Exhausted() {
 		s.err = s.start()
 	}
 	if s.process == nil {
 		if len(s.Deaths) > 0 {
-			return s.Deaths[len(s.Deaths)-1].Outcome, 0
+			return s.Deaths[len(s.Deaths)-1].Outcome, nil
 		}
-		return mrs.Outcome{Failure: mrs.Crashed, Message: "the worker did not start"}, 0
+		return mrs.Outcome{Failure: mrs.Crashed, Message: "the worker did not start"}, nil
 	}
 	s.request.PutBinding(b)
-	if timed {
-		s.request.PutInt(1)
-	} else {
-		s.request.PutInt(0)
-	}
+	s.request.PutInt(int(mode))
+	s.request.PutInt(setting)
 	s.request.PutValues(args)
 	if s.request.Send(s.process.requests) == nil {
 		if reply, err := worker.Receive(s.process.replies); err == nil {
-			return reply.TakeOutcome(), time.Duration(reply.TakeInt()) * time.Microsecond
+			return reply.TakeOutcome(), &reply
 		}
 	}
 	outcome := causeOfDeath(s.stop())
 	s.Deaths = append(s.Deaths, Death{e, args, outcome})
-	return outcome, worker.TimeLimit
+	return outcome, nil
 }
 
 // startLimit bounds the initialisation of the user's package, which the worker cannot watch.

@@ -65,20 +65,32 @@ func Serve(table []interface{}) {
 			return
 		}
 		b := request.TakeBinding()
-		call := mrs.Reflect(table[b.Func], pick(b.Builders), pick(b.Readers))
-		timed, args := request.TakeInt() != 0, request.TakeValues()
-		var spent time.Duration
-		if timed {
-			spent = limit.ProcessorTime()
+		mode, setting, args := Mode(request.TakeInt()), request.TakeInt(), request.TakeValues()
+		var (
+			fn       mrs.Func = table[b.Func]
+			started  time.Duration
+			readings []float64
+			text     string
+		)
+		switch mode {
+		case Timed:
+			started = limit.ProcessorTime()
+		case Probed:
+			fn = probed(table, fn, setting, &readings)
+		case Observed:
+			fn = observed(fn, &text)
 		}
 		edges.Add(1)
-		outcome := call(args)
+		outcome := mrs.Reflect(fn, pick(b.Builders), pick(b.Readers))(args)
 		edges.Add(1)
-		if timed {
-			spent = limit.ProcessorTime() - spent
-		}
+		outcome.Message += text
 		reply.PutOutcome(outcome)
-		reply.PutInt(int(spent / time.Microsecond))
+		switch mode {
+		case Timed:
+			reply.PutInt(int((limit.ProcessorTime() - started) / time.Microsecond))
+		case Probed:
+			reply.PutFloats(readings)
+		}
 	}
 }
 

@@ -90,12 +90,22 @@ func takeList[T any](m *Message, take func(*Message) T) []T {
 	return list
 }
 
+// PutFloats appends a list of numbers.
+func (m *Message) PutFloats(xs []float64) {
+	putList(m, xs, func(m *Message, x float64) { m.putWord(math.Float64bits(x)) })
+}
+
+// TakeFloats removes a list of numbers from the front.
+func (m *Message) TakeFloats() []float64 {
+	return takeList(m, func(m *Message) float64 { return math.Float64frombits(m.takeWord()) })
+}
+
 func (m *Message) putValue(v mrs.Value) {
 	m.PutInt(int(v.Kind))
 	m.PutInt(v.Rank)
 	m.PutInt(v.Rows)
 	m.PutInt(v.Cols)
-	putList(m, v.Nums, func(m *Message, x float64) { m.putWord(math.Float64bits(x)) })
+	m.PutFloats(v.Nums)
 	putList(m, v.Exact, (*Message).putWord)
 	m.putText(v.Text)
 	m.PutValues(v.Parts)
@@ -107,7 +117,7 @@ func (m *Message) takeValue() mrs.Value {
 		Rank:  m.TakeInt(),
 		Rows:  m.TakeInt(),
 		Cols:  m.TakeInt(),
-		Nums:  takeList(m, func(m *Message) float64 { return math.Float64frombits(m.takeWord()) }),
+		Nums:  m.TakeFloats(),
 		Exact: takeList(m, (*Message).takeWord),
 		Text:  m.takeText(),
 		Parts: m.TakeValues(),

@@ -1,0 +1,29 @@
+package harness
+
+import (
+	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// Probes names two functions, which Options.Files must declare, that enclose each call of [Session.Probe].
+type Probes struct {
+	Begin string // a func(setting int)
+	End   string // a func() []float64
+}
+
+// Probe makes one call with the probes on, and returns their readings too.
+// There are none if the worker died, or if the arguments could not be made.
+func (s *Session) Probe(e *Entry, args []mrs.Value, setting int) (mrs.Outcome, []float64) {
+	outcome, rest := s.call(e, e.binding(), args, worker.Probed, setting)
+	if rest == nil {
+		return outcome, nil
+	}
+	return outcome, rest.TakeFloats()
+}
+
+// Observe makes one call, and returns what package observe says of it.
+// It reports false if the worker died, or if the arguments could not be made.
+func (s *Session) Observe(e *Entry, args []mrs.Value) (string, bool) {
+	outcome, _ := s.call(e, e.binding(), args, worker.Observed, 0)
+	return outcome.Message, outcome.Failure == mrs.Succeeded
+}

@@ -1,0 +1,55 @@
+package worker
+
+import (
+	"reflect"
+
+	"github.com/metamorph-go/metamorph/internal/observe"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A Mode says what a request wants to know besides the outcome.
+type Mode int
+
+// The modes.
+const (
+	Plain    Mode = iota
+	Timed         // the processor time
+	Probed        // the readings of the probes
+	Observed      // the call in words, as the outcome's message
+)
+
+// The places in a table of the functions that switch its probes on and off, if it has any.
+const (
+	beginSlot = iota
+	endSlot
+)
+
+// probed returns fn with the probes switched on for just as long as it runs.
+// Making its arguments and reading its results may use the package too.
+func probed(table []interface{}, fn mrs.Func, setting int, readings *[]float64) mrs.Func {
+	f := reflect.ValueOf(fn)
+	return reflect.MakeFunc(f.Type(), func(in []reflect.Value) []reflect.Value {
+		table[beginSlot].(func(int))(setting)
+		defer func() { *readings = table[endSlot].(func() []float64)() }()
+		if f.Type().IsVariadic() {
+			return f.CallSlice(in)
+		}
+		return f.Call(in)
+	}).Interface()
+}
+
+// observed returns a function that takes the arguments of fn, and describes its call.
+func observed(fn mrs.Func, text *string) mrs.Func {
+	var params []reflect.Type
+	for t, i := reflect.TypeOf(fn), 0; i < t.NumIn(); i++ {
+		params = append(params, t.In(i))
+	}
+	return reflect.MakeFunc(reflect.FuncOf(params, nil, false), func(in []reflect.Value) []reflect.Value {
+		var args []interface{}
+		for _, arg := range in {
+			args = append(args, arg.Interface())
+		}
+		*text = observe.Observe(fn, args...)
+		return nil
+	}).Interface()
+}
