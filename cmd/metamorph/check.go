@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,12 +49,17 @@ file system, the network or other processes.`,
 		default:
 			err = checkPrint(out, a, *quiet, *verbose)
 		}
-		if err = errors.Join(err, prog.Err()); err == nil && len(a.Findings) > 0 {
-			return errReported
-		}
-		return err
+		return cmp.Or(err, checkStatus(prog, a))
 	}
 	return cmd
+}
+
+// checkStatus puts a broken package before findings, since it may hide more.
+func checkStatus(prog *load.Program, a *finding.Audit) error {
+	if prog.Err() == nil && len(a.Findings) > 0 {
+		return errReported
+	}
+	return prog.Err()
 }
 
 // An auditor holds the flags of the commands that run relations.
@@ -163,11 +168,7 @@ func checkPrintFunction(b *strings.Builder, name string, f finding.FunctionRepor
 	byStatus := map[mrs.Status][]string{}
 	for _, together := range f.Relations {
 		for _, r := range append([]finding.RelationReport{together}, together.Alone...) {
-			label := r.Relation
-			if which := r.Argument + r.Partner[strings.LastIndex(r.Partner, "/")+1:]; which != "" {
-				label += "(" + which + ")"
-			}
-			switch {
+			switch label := r.Label(); {
 			case verbose && r.Status == mrs.Violated:
 				fmt.Fprintf(b, "    %-10s %s, by %s: %s\n%s\n", r.Status, label, r.BrokenBy, r.Law, indent(r.Counterexample, strings.Repeat(" ", 17)))
 			case verbose && r.Status == mrs.Holds:

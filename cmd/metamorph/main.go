@@ -66,6 +66,7 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		checkCommand(),
 		genCommand(),
 		relationsCommand(),
+		reportCommand(),
 		mutateCommand(),
 		perturbCommand(),
 		efsmCommand(),

@@ -1,6 +1,8 @@
 package finding
 
 import (
+	"strings"
+
 	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -35,6 +37,14 @@ type RelationReport struct {
 	BrokenBy       mrs.Class        `json:"broken_by,omitempty"`
 	Counterexample string           `json:"counterexample,omitempty"`
 	Alone          []RelationReport `json:"alone,omitempty"` // the same, for each argument
+}
+
+// Label returns the relation's name, with its argument or partner.
+func (r RelationReport) Label() string {
+	if which := r.Argument + r.Partner[strings.LastIndex(r.Partner, "/")+1:]; which != "" {
+		return r.Relation + "(" + which + ")"
+	}
+	return r.Relation
 }
 
 // A FormReport is how one output answered a change.

@@ -32,6 +32,9 @@ func meant(f *check.Function) (found []*Finding) {
 		}
 		for _, arg := range only {
 			law := mrs.Law{Relation: l.relation, Only: arg, Forms: []mrs.Form{l.form}}
+			if sample := f.Subject.Sample(); returnsOneNumber(sample) && len(sample.Outputs) > 1 {
+				law.Forms = append(law.Forms, mrs.Free)
+			}
 			if v := f.Subject.Check(law); v.Status == mrs.Violated && !m.excuses(f, v.Counterexample) {
 				found = append(found, &Finding{Relation: law.Name(), Reason: Meaning, Verdict: v, Because: fmt.Sprintf("its %s says that it is %s", m.source, m.noun)})
 			}
@@ -204,6 +207,9 @@ func shapeOf(f *check.Function) (shape string, tuned bool) {
 	}
 	// A function may return what it also writes.
 	outputs := slices.CompactFunc(slices.Clone(sample.Outputs), mrs.Value.Equal)
+	if returnsOneNumber(sample) {
+		outputs = outputs[:1]
+	}
 	if len(data) == 0 || len(outputs) != 1 || !outputs[0].Kind.IsNumeric() || len(data) > 1 && !data[0].Direct {
 		return "", false
 	}
@@ -217,6 +223,12 @@ func shapeOf(f *check.Function) (shape string, tuned bool) {
 	default:
 		return shape + ">" + "svm"[out.Rank:out.Rank+1], tuned
 	}
+}
+
+// returnsOneNumber reports whether that is the function's answer, whatever it also does to its arguments.
+func returnsOneNumber(r *mrs.Run) bool {
+	results := r.Outcome.Results
+	return len(results) == 1 && results[0].Rank == 0 && results[0].Kind.IsFloat()
 }
 
 func isPlainData(leaf *harness.Leaf) bool {

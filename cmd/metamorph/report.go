@@ -1,0 +1,47 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/page"
+	"github.com/metamorph-go/metamorph/internal/safefile"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report --out FILE [PKG...]",
+		Short: "Write one HTML page for a package",
+		Long: `Report runs check, and writes one HTML page that works offline: the findings with
+their source, a grid of predicted against observed relations, and each function's
+laws and control-flow graph. Findings set exit status 1, as they do for check.`,
+		Example: `  metamorph report --out report.html .
+  metamorph report --out report.html --mutate ./stats`,
+	}
+	audit := auditFlags(cmd)
+	out := cmd.Flags().String("out", "report.html", "write the page to `file`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ours := safefile.Contains(page.Mark)
+		if err := safefile.Check(*out, ours); err != nil {
+			return err
+		}
+		prog, a, err := audit.run(cmd.Context(), args, check.Options{Shrink: true})
+		if err != nil {
+			return err
+		}
+		var mutation *page.Mutation
+		var html bytes.Buffer
+		if err := page.Write(&html, prog, a, mutation); err != nil {
+			return err
+		}
+		if err := safefile.Write(*out, html.Bytes(), ours); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", *out, count(len(a.Findings), "finding"))
+		return checkStatus(prog, a)
+	}
+	return cmd
+}
