@@ -63,7 +63,7 @@ var (
 	MultiplyScalar = &Relation{
 		Name: "multiply-scalar", Family: "multiplicative", Positive: true, Separable: true,
 		Doc:    "the data is multiplied by k > 1",
-		Forms:  []Form{Higher},
+		Forms:  []Form{Rises},
 		change: func(t *trial) bool { return t.raise(false, 1, func(x float64) float64 { return x * t.amount }) },
 	}
 	MultiplySubset = &Relation{

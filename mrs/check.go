@@ -57,7 +57,7 @@ func (c *Counterexample) Expectation(f Form) string {
 	if c.Want.Kind == Nil || f.order == shapedLike || f.Name == "input-kept" {
 		return ""
 	}
-	relative := map[order]string{notBelow: "at least ", notAbove: "at most ", above: "more than "}
+	relative := map[order]string{notBelow: "at least ", notAbove: "at most ", above: "more than ", below: "less than ", unlike: "other than ", allUnlike: "all other than "}
 	return "want " + relative[f.order] + c.Want.String()
 }
 
@@ -102,7 +102,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		found = c.try(Ordinary, ordinary, ordinary+2*ordinaryTrials)
 	}
 	if found != nil {
-		return c.violated(found)
+		return Verdict{Status: Violated, Law: c.fittedLaw(), Counterexample: found}
 	}
 	if c.agreed < enoughTrials {
 		return Verdict{Status: Undecided, Law: l}
@@ -110,6 +110,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	if l.Relation.Family == "edge" { // it makes its own awkward inputs
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Agreement: agreement}
 	}
+	idle := !c.varied
 	for _, class := range awkwardClasses {
 		if found == nil && c.suits(class) {
 			found = c.try(class, 0, rounds*awkwardTrials)
@@ -128,7 +129,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
 		found = plain
 	}
-	return c.violated(found)
+	return Verdict{Status: Violated, Law: c.fittedLaw(), Idle: idle, Counterexample: found}
 }
 
 // A checker narrows down, trial by trial, the forms that each output may have.
@@ -151,7 +152,7 @@ func (c *checker) suits(class Class) bool {
 		return len(c.subject.Landmarks) > 0 && !c.law.Relation.Positive
 	case Short, Empty:
 		return len(c.subject.Variables()) > 0
-	case Zeros, Negatives, Offset:
+	case Zeros, Negatives, Offset, Outliers:
 		return !c.law.Relation.Positive
 	}
 	return true
@@ -212,6 +213,9 @@ func (c *checker) weigh(t *trial) *Counterexample {
 			return t.explain(out, c.rivals(t, out))
 		}
 	}
+	if c.law.Partial && len(kept) > 0 && !slices.ContainsFunc(kept, func(forms []Form) bool { return len(forms) > 1 }) {
+		return t.explain(0, c.law.Relation.Forms[:1])
+	}
 	if len(kept) < len(c.forms) {
 		kept = append(kept, c.forms[len(kept):]...)
 	}
@@ -235,6 +239,8 @@ func (c *checker) candidates(out int) []Form {
 		return c.law.Forms[out : out+1]
 	case len(c.law.Forms) > 0:
 		return c.law.Forms[len(c.law.Forms)-1:]
+	case c.law.Partial:
+		return append(slices.Clip(c.law.Relation.Forms), Free)
 	}
 	return c.law.Relation.Forms
 }
@@ -257,17 +263,13 @@ func (c *checker) rivals(t *trial, out int) []Form {
 
 func (c *checker) fittedLaw() Law {
 	l := c.law
-	if c.agreed >= 3 {
+	if l.Partial = false; c.agreed >= 3 {
 		l.Forms = nil
 		for _, forms := range c.forms {
 			l.Forms = append(l.Forms, forms[slices.IndexFunc(forms, func(f Form) bool { return f.fit == nil })])
 		}
 	}
 	return l
-}
-
-func (c *checker) violated(found *Counterexample) Verdict {
-	return Verdict{Status: Violated, Law: c.fittedLaw(), Idle: c.agreed >= enoughTrials && !c.varied, Counterexample: found}
 }
 
 // validity says whether the forms can judge t. It disagrees if a total

@@ -60,7 +60,7 @@ var (
 	Twin = &Relation{
 		Name: "twin", Family: "pair",
 		Doc:     "the partner is called in its place",
-		Forms:   []Form{Unchanged},
+		Forms:   []Form{Unchanged, Squared, Complemented, Logarithm},
 		outputs: distinctOutputs,
 		change: func(t *trial) bool {
 			var data []Value

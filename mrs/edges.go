@@ -16,11 +16,14 @@ var (
 	KeepNone = edge("keep-none", "the data is emptied", hasLength, func(t *trial) []Value { return t.cutTo(0) })
 	KeepOne  = edge("keep-one", "the data is cut to a length of 1", hasLength, func(t *trial) []Value { return t.cutTo(1) })
 	KeepTwo  = edge("keep-two", "the data is cut to a length of 2", hasLength, func(t *trial) []Value { return t.cutTo(2) })
+	Flatten  = edge("flatten", "all elements of the data are made equal", hasElements, func(t *trial) []Value {
+		return t.changed(func(_ *Param, v Value) Value { return v.Map(func(int, float64) float64 { return 2 }) })
+	})
 	Mismatch = edge("mismatch", "the data loses its last row, and nothing else does", sharesLength, func(t *trial) []Value {
 		return t.changed(func(_ *Param, v Value) Value { return v.pickRows(indices(0, v.Rows-1)) })
 	})
 
-	PutNaN = replacing("put-nan", "NaN", func(p *Param, _ Sizes) (float64, bool) {
+	PutNan = replacing("put-nan", "NaN", func(p *Param, _ Sizes) (float64, bool) {
 		return math.NaN(), p.Kind.IsFloat()
 	})
 	PutInfinity = replacing("put-infinity", "infinite", func(p *Param, _ Sizes) (float64, bool) {
@@ -139,7 +142,11 @@ func (p *Param) limit(sizes Sizes) float64 {
 }
 
 func hasLength(s *Subject, targets []int) bool {
-	return len(s.Variables()) > 0 && slices.Equal(targets, s.With(Data))
+	if slices.Equal(targets, s.With(Data)) {
+		return len(s.Variables()) > 0
+	}
+	p := &s.Params[targets[0]]
+	return p.Role == Data && p.Rank() == 1 && p.Rows.Variable() != 0 && !sharesLength(s, targets)
 }
 
 func sharesLength(s *Subject, targets []int) bool {
@@ -152,11 +159,13 @@ func sharesLength(s *Subject, targets []int) bool {
 	return len(targets) == 1 && p.Rank() > 0 && p.Rows.Variable() != 0 && p.Structure < Permutation && (users > 1 || p.Rows == p.Cols)
 }
 
-// cutTo returns the source's arguments with every variable set to n.
+// cutTo returns new arguments in which every variable is n, or only that of the one target.
 func (t *trial) cutTo(n int) []Value {
-	sizes := Sizes{}
+	sizes, _ := t.subject.sizesOf(t.runs[0].Args)
 	for _, v := range t.subject.Variables() {
-		sizes[v] = n
+		if t.law.Only == "" || v == t.subject.Params[t.targets[0]].Rows.Variable() {
+			sizes[v] = n
+		}
 	}
 	return t.subject.Generate(Generator{Rand: t.random, Class: Ordinary}, sizes)
 }

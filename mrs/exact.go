@@ -34,7 +34,7 @@ var (
 			})
 		},
 	}
-	HugeScale = extremeScale("huge-scale", "huge", 600, 1018)
+	HugeScale = extremeScale("huge-scale", "huge", 600, 1020, 1020)
 	TinyScale = extremeScale("tiny-scale", "tiny", -600, -1000)
 	Negate    = &Relation{
 		Name: "negate", Family: "negate", Total: true, Separable: true,
@@ -113,7 +113,7 @@ var (
 	Level = &Relation{
 		Name: "level", Family: "level",
 		Doc:     "every element of the data is set to c",
-		Forms:   []Form{Zero, LevelValue},
+		Forms:   []Form{Zero, LevelValue, One},
 		applies: hasElements,
 		change: func(t *trial) bool {
 			return t.followWithin(t.choose(2, 3, 5), 0, func() []Value {
@@ -220,8 +220,7 @@ func swapArguments(t *trial) bool {
 }
 
 func superpose(t *trial) bool {
-	sizes, _ := t.subject.sizesOf(t.runs[0].Args)
-	drawn := t.subject.Generate(Generator{Rand: t.random, Class: Ordinary}, sizes)
+	drawn := t.drawn()
 	other, both := t.args(), t.args()
 	for _, i := range t.targets {
 		if len(drawn[i].Nums) != len(both[i].Nums) {

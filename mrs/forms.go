@@ -10,11 +10,12 @@ var (
 	Unchanged = Form{Name: "unchanged", Doc: "is unchanged", expect: sourceOutput}
 	NotLower  = Form{Name: "not-lower", Doc: "does not fall", expect: sourceNumbers, order: notBelow}
 	NotHigher = Form{Name: "not-higher", Doc: "does not rise", expect: sourceNumbers, order: notAbove}
-	Higher    = Form{Name: "higher", Doc: "rises", expect: sourceNumbers, order: above}
+	Rises     = Form{Name: "rises", Doc: "rises", expect: sourceNumbers, order: above}
 
 	Negated      = pointwise("negated", "changes sign", func(_ *trial, x, _ float64) float64 { return 0 - x })
 	Complemented = pointwise("complemented", "becomes 1 minus itself", func(_ *trial, x, _ float64) float64 { return 1 - x })
 	Inverted     = pointwise("inverted", "becomes its reciprocal", func(_ *trial, x, _ float64) float64 { return 1 / x })
+	Logarithm    = pointwise("logarithm", "becomes its logarithm", func(_ *trial, x, _ float64) float64 { return math.Log(x) })
 	Squared      = pointwise("squared", "is squared", func(_ *trial, x, _ float64) float64 { return x * x })
 
 	Shifted = fitted(

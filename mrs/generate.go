@@ -19,13 +19,14 @@ const (
 	Empty          Class = "empty inputs"
 	Ascending      Class = "sorted inputs"
 	EqualArguments Class = "equal arguments"
+	Outliers       Class = "outliers"
 	Offset         Class = "a large offset"
 	Landmarks      Class = "constants in the code"
 	Long           Class = "long inputs"
 	Examples       Class = "a rarely taken branch"
 )
 
-var awkwardClasses = []Class{Zeros, Ties, Negatives, Short, Empty, Ascending, EqualArguments, Offset, Landmarks}
+var awkwardClasses = []Class{Zeros, Ties, Negatives, Short, Empty, Ascending, EqualArguments, Outliers, Offset, Landmarks}
 
 // A Generator draws inputs of one class.
 type Generator struct {
@@ -202,6 +203,8 @@ func (g Generator) number(p *Param) float64 {
 		x = math.Copysign(float64(1+r.Intn(3)), x)
 	case g.Class == Negatives:
 		x = -math.Abs(x)
+	case g.Class == Outliers && r.Intn(4) == 0:
+		x *= 8
 	case g.Class == Offset && p.Kind == Float64:
 		x += 1 << 20
 	case g.Class == Offset && p.Kind == Float32:

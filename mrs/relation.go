@@ -44,8 +44,11 @@ const (
 	equalTo order = iota
 	notBelow
 	notAbove
-	above
 	shapedLike
+	above // this and the rest ask for a difference
+	below
+	unlike
+	allUnlike
 )
 
 // By returns f with its constant fixed.
@@ -72,6 +75,7 @@ type Law struct {
 	Relation *Relation
 	Only     string   // the one argument to change; empty for all the data
 	Forms    []Form   // one for each output; empty for any of the relation's
+	Partial  bool     // without Forms: it is enough that some outputs have a form
 	Partner  *Subject // the second function of Inverse and Twin
 }
 

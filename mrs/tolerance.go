@@ -61,9 +61,18 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 	case !want.Kind.IsNumeric() || !got.Kind.IsNumeric():
 		return agreementIf(want.Equal(got)), want
 	case len(want.Nums)+len(got.Nums) == 0:
-		return silent, want
+		return agreementIf(f.order < above || t.class != Ordinary), want
 	case !want.SameShape(got) || f.order == shapedLike:
-		return agreementIf(want.SameShape(got)), want
+		return agreementIf(want.SameShape(got) || f.order == unlike), want
+	case f.order >= unlike:
+		same := want.Equal(got)
+		for i := 0; f.order == allUnlike && i < len(got.Nums); i++ {
+			same = same || got.Nums[i] == want.Nums[i]
+		}
+		if same && t.class != Ordinary {
+			return silent, want
+		}
+		return agreementIf(!same), want
 	case t.law.Relation.Family == "purity" && !t.law.Relation.Total:
 		return agreementIf(want.Equal(got)), want
 	}
@@ -89,7 +98,7 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 	if t.lossless {
 		return agreementIf(verdict != disagrees && t.runs[0].Finite()), want
 	}
-	if verdict != disagrees || f.order == above || t.law.Relation.Family == "purity" {
+	if verdict != disagrees || f.order >= above || t.law.Relation.Family == "purity" {
 		return verdict, want
 	}
 	noise := t.noiseIn(out) * math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))
@@ -114,15 +123,18 @@ func compare(o order, want, got Value, tolerance float64) agreement {
 	verdict := silent
 	for i, w := range want.Nums {
 		g := got.Nums[i]
+		if o == below {
+			w, g = -w, -g
+		}
 		var ok bool
 		switch {
 		case math.IsNaN(w) && math.IsNaN(g), overflowed(got.Kind, w), overflowed(got.Kind, g):
 			continue
-		case o == above && math.Abs(w) <= tolerance && math.Abs(g) <= tolerance:
+		case o >= above && math.Abs(w) <= tolerance && math.Abs(g) <= tolerance:
 			continue // nothing makes a zero rise
-		case o == above && g > w && g <= w+tolerance:
+		case o >= above && g > w && g <= w+tolerance:
 			continue // it may have risen by rounding alone
-		case o == above:
+		case o >= above:
 			ok = g > w
 		case o == notBelow:
 			ok = g >= w-tolerance

@@ -42,6 +42,12 @@ func (s *Subject) newTrial(l Law, source *Run, class Class, seed uint64) *trial 
 // args returns a copy of the source's arguments.
 func (t *trial) args() []Value { return slices.Clone(t.runs[0].Args) }
 
+// drawn returns new ordinary arguments of the source's sizes.
+func (t *trial) drawn() []Value {
+	sizes, _ := t.subject.sizesOf(t.runs[0].Args)
+	return t.subject.Generate(Generator{Rand: t.random, Class: Ordinary}, sizes)
+}
+
 // first returns the source's first target.
 func (t *trial) first() Value { return t.runs[0].Args[t.targets[0]] }
 

@@ -23,6 +23,7 @@ laws and control-flow graph. Findings set exit status 1, as they do for check.`,
 	}
 	audit := auditFlags(cmd)
 	out := cmd.Flags().String("out", "report.html", "write the page to `file`")
+	withMutants := cmd.Flags().Bool("mutate", false, "also run mutate, and show the survivors on the source")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ours := safefile.Contains(page.Mark)
 		if err := safefile.Check(*out, ours); err != nil {
@@ -33,6 +34,11 @@ laws and control-flow graph. Findings set exit status 1, as they do for check.`,
 			return err
 		}
 		var mutation *page.Mutation
+		if *withMutants {
+			if mutation, err = reportMutants(cmd.Context(), prog, *audit.jobs); err != nil {
+				return err
+			}
+		}
 		var html bytes.Buffer
 		if err := page.Write(&html, prog, a, mutation); err != nil {
 			return err

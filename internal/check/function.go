@@ -68,7 +68,7 @@ func (f *Function) laws(partners partnerIndex) []mrs.Law {
 		add(mrs.Law{Relation: r})
 		for _, p := range f.Subject.Params {
 			soleData := p.Role == mrs.Data && len(f.Subject.With(mrs.Data)) == 1
-			if r.Family == "edge" && r != mrs.Redraw && !soleData && len(f.Subject.Params) <= 2*maxAlone {
+			if r.Family == "edge" && r != mrs.Redraw && (r != mrs.Flatten || p.Role == mrs.Data) && !soleData && len(f.Subject.Params) <= 2*maxAlone {
 				add(mrs.Law{Relation: r, Only: p.Name})
 			}
 		}
@@ -164,11 +164,11 @@ func (f *Function) Prints() bool {
 	return slices.ContainsFunc(f.Notes, func(note string) bool { return strings.HasPrefix(note, printsNote) })
 }
 
-// Decided reports whether a relation holds or is violated, apart from those
-// of purity and of the edges, which any call decides.
+// Decided reports whether a relation holds or is violated, apart from the
+// families that nearly any call decides.
 func (f *Function) Decided() bool {
 	return slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
-		return v.Status != mrs.Undecided && v.Law.Relation.Family != "purity" && v.Law.Relation.Family != "edge"
+		return v.Status != mrs.Undecided && !slices.Contains([]string{"purity", "edge", "response"}, v.Law.Relation.Family)
 	})
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -10,7 +11,7 @@ import (
 // Labels runs the relations and returns, by function and then by category or
 // relation, whether each holds. What is undecided is left out, and so are the
 // relations between two functions, of which one function's graph can say
-// nothing, and those at the edges, which hold in some form for nearly any.
+// nothing, and those of edges and responses, which hold in some form for nearly any.
 func Labels(ctx context.Context, prog *load.Program, jobs int) (map[string]map[string]bool, error) {
 	packages, err := Run(ctx, prog, Options{Seed: 1, Jobs: jobs})
 	if err != nil {
@@ -29,7 +30,7 @@ func Labels(ctx context.Context, prog *load.Program, jobs int) (map[string]map[s
 				label(c.Name, f.Any(c.Relations))
 			}
 			for _, r := range mrs.Catalogue() {
-				if r.Family != "pair" && r.Family != "edge" {
+				if !slices.Contains([]string{"pair", "edge", "response"}, r.Family) {
 					label(r.Name, f.Verdict(r, ""))
 				}
 			}

@@ -33,32 +33,50 @@ var opposites = [][2]string{
 	{"sigmoid", "logit"}, {"logistic", "logit"}, {"forward", "inverse"},
 }
 
-var conversion = regexp.MustCompile(`^(\w+?)(To|2)([A-Z]\w*)$`)
+// kin are the words by which two functions differ whose results are simply related.
+var kin = [][2]string{
+	{"stddev", "variance"}, {"standarddeviation", "variance"}, {"std", "var"}, {"len", "lensqr"}, {"length", "lengthsquared"},
+	{"cdf", "sf"}, {"cdf", "survival"}, {"cdf", "logcdf"}, {"sf", "logsf"}, {"pdf", "logpdf"}, {"prob", "logprob"}, {"erf", "erfc"},
+}
 
-func (index partnerIndex) of(f *Function, r *mrs.Relation) []*Function {
-	name := stem(f)
-	if r == mrs.Twin {
-		return slices.DeleteFunc(slices.Clone(index[name]), func(g *Function) bool {
-			method := receiver(f) != "" && receiver(g) == ""
-			variant := receiver(f) == receiver(g) && len(f.Short) > len(g.Short)
-			return !method && !variant
-		})
-	}
-	names := []string{"inv" + name, "inverse" + name, name + "inv", name + "inverse", "un" + name}
-	if m := conversion.FindStringSubmatch(f.Obj.Name()); m != nil {
-		names = append(names, strings.ToLower(m[3]+m[2]+m[1]))
-	}
-	for _, pair := range opposites {
+// renamed returns the names that differ from name by one of the pairs, at its start or its end.
+func renamed(name string, pairs [][2]string) []string {
+	var names []string
+	for _, pair := range pairs {
 		if rest, ok := strings.CutPrefix(name, pair[0]); ok {
 			names = append(names, pair[1]+rest)
 		} else if rest, ok := strings.CutSuffix(name, pair[0]); ok {
 			names = append(names, rest+pair[1])
 		}
 	}
+	return names
+}
+
+var conversion = regexp.MustCompile(`^(\w+?)(To|2)([A-Z]\w*)$`)
+
+func (index partnerIndex) of(f *Function, r *mrs.Relation) []*Function {
+	name := stem(f)
+	if r == mrs.Twin {
+		twins := slices.DeleteFunc(slices.Clone(index[name]), func(g *Function) bool {
+			method := receiver(f) != "" && receiver(g) == ""
+			variant := receiver(f) == receiver(g) && len(f.Short) > len(g.Short)
+			return !method && !variant
+		})
+		return append(twins, index.beside(f, renamed(name, kin))...)
+	}
+	names := []string{"inv" + name, "inverse" + name, name + "inv", name + "inverse", "un" + name}
+	if m := conversion.FindStringSubmatch(f.Obj.Name()); m != nil {
+		names = append(names, strings.ToLower(m[3]+m[2]+m[1]))
+	}
+	return index.beside(f, append(names, renamed(name, opposites)...))
+}
+
+// beside returns the first few functions with one of the names and the receiver of f.
+func (index partnerIndex) beside(f *Function, names []string) []*Function {
 	var found []*Function
 	for _, name := range names {
 		for _, g := range index[name] {
-			if receiver(g) == receiver(f) && len(found) < 2 {
+			if receiver(g) == receiver(f) && len(found) < 3 {
 				found = append(found, g)
 			}
 		}

@@ -33,8 +33,14 @@ func (s *Selection) Inspect(f *check.Function) {
 	if f.Prints() {
 		return
 	}
+	// Where a relation is violated, it may still hold for some of the outputs.
+	sample := f.Subject.Sample()
+	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
 	var laws []mrs.Law
 	for _, v := range f.Verdicts {
+		if v.Status == mrs.Violated && several && !v.Law.Relation.Positive && v.Law.Partner == nil && v.Law.Relation.Family != "purity" && v.Law.Relation.Family != "edge" {
+			v = f.Subject.Check(mrs.Law{Relation: v.Law.Relation, Only: v.Law.Only, Partial: true})
+		}
 		if v.Status != mrs.Holds || v.Idle || v.Fatal || implied(f, v.Law) {
 			continue
 		}
@@ -61,7 +67,7 @@ func fragile(f *check.Function, l mrs.Law) bool {
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name
 	}
 	return l.Relation.Family != "purity" &&
-		(l.Relation.Positive || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
+		(l.Relation.Positive || l.Relation == mrs.Bounds || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
 }
 
 // implied reports whether a law says less than another that holds.
@@ -69,12 +75,12 @@ func implied(f *check.Function, l mrs.Law) bool {
 	holds := func(r *mrs.Relation) bool { return f.Verdict(r, l.Only).Status == mrs.Holds }
 	switch l.Relation {
 	case mrs.AddScalar:
-		return holds(mrs.Shift) || l.Only != ""
+		return holds(mrs.Shift) || l.Only != "" && holds(mrs.RaiseOne)
 	case mrs.MultiplyScalar:
 		return holds(mrs.Scale) || l.Only != ""
 	case mrs.AddMatrix, mrs.MultiplySubset:
 		return holds(mrs.AddSubset)
-	case mrs.PutNaN, mrs.PutInfinity: // arithmetic does that much by itself
+	case mrs.PutNan, mrs.PutInfinity: // arithmetic does that much by itself
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name && !mentionsNonFinite(f)
 	case mrs.Exclusive:
 		return holds(mrs.Inclusive)

@@ -1,0 +1,80 @@
+package mrs
+
+import (
+	"math"
+	"slices"
+)
+
+// The relations that say which way an output moves, that it moves at all, and
+// within what bounds. Most of the others would hold for a function that returned zero.
+var (
+	RaiseOne = &Relation{
+		Name: "raise-one", Family: "response", Positive: true, Separable: true,
+		Doc:     "one element of the data rises",
+		Forms:   []Form{Rises, Falls, NotLower, NotHigher, Different},
+		applies: func(_ *Subject, targets []int) bool { return len(targets) == 1 },
+		change: func(t *trial) bool {
+			where := t.random.Int()
+			return t.class != Ties && t.followWithin(t.choose(0.6875, 1, 3), 0, func() []Value {
+				return t.conformed(t.changed(func(_ *Param, v Value) Value {
+					return v.Map(func(i int, x float64) float64 {
+						if i == where%len(v.Nums) {
+							return x + t.amount
+						}
+						return x
+					})
+				}))
+			})
+		},
+	}
+	Vary = &Relation{
+		Name: "vary", Family: "response",
+		Doc:   "the data is drawn afresh",
+		Forms: []Form{AllDifferent, Different},
+		change: func(t *trial) bool {
+			drawn := t.drawn()
+			args := t.args()
+			for _, i := range t.targets {
+				args[i] = drawn[i]
+			}
+			return t.class == Ordinary && t.first().Kind.IsFloat() && t.follow(args)
+		},
+	}
+	Bounds = &Relation{
+		Name: "bounds", Family: "response",
+		Doc:    "the function is called",
+		Forms:  []Form{Distribution, WithinData, Probability, WithinOne, NotNegative, NotPositive},
+		change: func(*trial) bool { return true },
+	}
+)
+
+// Their forms.
+var (
+	Falls        = Form{Name: "falls", Doc: "falls", expect: sourceNumbers, order: below}
+	Different    = Form{Name: "different", Doc: "changes", expect: sourceNumbers, order: unlike}
+	AllDifferent = Form{Name: "all-different", Doc: "changes in every element", expect: sourceNumbers, order: allUnlike}
+
+	Distribution = rearranged("distribution", "sums to 1", func(_ *trial, v Value) (Value, bool) {
+		total := sumOf(v.Nums)
+		return v.Map(func(_ int, x float64) float64 { return math.Abs(x / total) }), v.Rank > 0
+	})
+	Probability = within("probability", "lies between 0 and 1", func(*trial) (lo, hi float64) { return 0, 1 })
+	WithinOne   = within("within-one", "lies between -1 and 1", func(*trial) (lo, hi float64) { return -1, 1 })
+	NotNegative = within("not-negative", "is not negative", func(*trial) (lo, hi float64) { return 0, math.Inf(1) })
+	NotPositive = within("not-positive", "is not positive", func(*trial) (lo, hi float64) { return math.Inf(-1), 0 })
+	WithinData  = within("within-data", "lies between the least and the greatest of the data", func(t *trial) (lo, hi float64) {
+		if data := t.first().Nums; len(data) > 0 {
+			return slices.Min(data), slices.Max(data)
+		}
+		return math.Inf(-1), math.Inf(1)
+	})
+)
+
+// within expects the output itself, moved to the nearest bound if it is beyond one.
+func within(name, doc string, bounds func(t *trial) (lo, hi float64)) Form {
+	return Form{Name: name, Doc: doc, expect: func(t *trial, out int, _ float64) (Value, bool) {
+		lo, hi := bounds(t)
+		v := t.output(0, out)
+		return v.Map(func(_ int, x float64) float64 { return math.Max(lo, math.Min(hi, x)) }), v.Kind < Bool
+	}}
+}
