@@ -2,13 +2,18 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/internal/mutate"
 	"github.com/metamorph-go/metamorph/internal/page"
 	"github.com/metamorph-go/metamorph/internal/safefile"
+	"github.com/metamorph-go/metamorph/internal/suite"
 )
 
 func reportCommand() *cobra.Command {
@@ -50,4 +55,20 @@ laws and control-flow graph. Findings set exit status 1, as they do for check.`,
 		return checkStatus(prog, a)
 	}
 	return cmd
+}
+
+func reportMutants(ctx context.Context, prog *load.Program, jobs int) (*page.Mutation, error) {
+	var reports []*mutate.Report
+	mutation := new(page.Mutation)
+	for _, pkg := range prog.Packages {
+		update, finish := progress(pkg.PkgPath)
+		report, err := mutate.Run(ctx, prog.Config, pkg, mutate.Options{Tests: suite.Options{Jobs: jobs}, Progress: update})
+		if finish(); err != nil {
+			return nil, err
+		}
+		reports = append(reports, report)
+		mutation.Survivors = append(mutation.Survivors, slices.DeleteFunc(slices.Clone(report.Results), func(r mutate.Result) bool { return !r.Alive() })...)
+	}
+	mutation.Summary = mutateSummary(mutate.Count(reports...))
+	return mutation, nil
 }

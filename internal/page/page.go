@@ -14,6 +14,7 @@ import (
 	"github.com/metamorph-go/metamorph/internal/finding"
 	"github.com/metamorph-go/metamorph/internal/graphs"
 	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/internal/mutate"
 )
 
 // Mark is in every page, so that a later run knows that it may replace the file.
@@ -30,19 +31,10 @@ var (
 	pageTemplate = template.Must(template.New("page").Parse(layout))
 )
 
-// A Survivor is a mutant that no test killed.
-type Survivor struct {
-	File        string
-	Line        int
-	Description string
-	Mutated     string // the line as the mutant has it
-	Covered     bool
-}
-
 // A Mutation is the result of mutation testing.
 type Mutation struct {
 	Summary   string
-	Survivors []Survivor
+	Survivors []mutate.Result
 }
 
 // A view is what the template shows.

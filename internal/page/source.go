@@ -8,13 +8,20 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/internal/mutate"
 )
 
 // A line is a line of source, with the mutants of it that survived.
 type line struct {
 	Number    int
 	Text      string
-	Survivors []Survivor
+	Survivors []survivor
+}
+
+type survivor struct {
+	Description string
+	Mutated     string // the line as the mutant has it
+	Covered     bool
 }
 
 // An excerpt is the source of one function, or one line outside any.
@@ -32,16 +39,18 @@ type place struct {
 // sources reads each file once.
 type sources struct {
 	files     map[string][]string
-	survivors map[place][]Survivor
+	survivors map[place][]survivor
 	err       error
 }
 
 func newSources(m *Mutation) *sources {
-	s := &sources{files: map[string][]string{}, survivors: map[place][]Survivor{}}
+	s := &sources{files: map[string][]string{}, survivors: map[place][]survivor{}}
 	if m != nil {
 		for _, one := range m.Survivors {
-			at := place{one.File, one.Line}
-			s.survivors[at] = append(s.survivors[at], one)
+			at := place{one.Pos.Filename, one.Pos.Line}
+			_, added, _ := strings.Cut(one.Diff(), "\n+")
+			added, _, _ = strings.Cut(added, "\n")
+			s.survivors[at] = append(s.survivors[at], survivor{one.Description(), added, one.Status != mutate.Uncovered})
 		}
 	}
 	return s
