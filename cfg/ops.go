@@ -34,7 +34,7 @@ const (
 	Next     = "next"     // container; yields whether there is more, a key and an element
 	TypeTest = "typetest" // a value; yields the value and whether it has the type
 	Closure  = "closure"  // captured variables...
-	Return   = "return"   // results...
+	Return   = "return"   // results...; Detail lists their declared types, if known
 	Panic    = "panic"
 	Other    = "other"
 

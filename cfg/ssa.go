@@ -9,7 +9,6 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -271,7 +270,11 @@ func (t *translator) block(b *ssa.BasicBlock, outer *funcLoop) {
 				return
 			}
 			results := t.valuesOf(instr.Results...)
-			t.leave(Node{Op: Return, Text: join("return", list(results))}, results...)
+			var declared []string
+			for v := range b.Parent().Signature.Results().Variables() {
+				declared = append(declared, string(typeOf(v.Type())))
+			}
+			t.leave(Node{Op: Return, Detail: join(declared...), Text: join("return", list(results))}, results...)
 		case *ssa.Panic:
 			t.leave(Node{Op: Panic, Text: "panic(" + t.value(instr.X).name + ")"})
 		case *ssa.Call:
@@ -337,102 +340,4 @@ func onlyUse(v ssa.Value) ssa.Instruction {
 		return (*uses)[0]
 	}
 	return nil
-}
-
-// layout returns the words Matrix and Fixed, as far as they describe typ.
-func layout(typ types.Type) string {
-	var matrix, fixed string
-	named, _ := types.Unalias(pointee(typ)).(*types.Named)
-	switch u := pointee(typ).Underlying().(type) {
-	case *types.Array:
-		if fixed = Fixed; typeOf(u.Elem()) == Floats || named != nil && strings.HasPrefix(strings.ToLower(named.Obj().Name()), "mat") {
-			matrix = Matrix
-		}
-	case *types.Slice:
-		if elem := typeOf(u.Elem()); elem == Floats || elem == Ints {
-			matrix = Matrix
-		}
-	case *types.Struct:
-		if u.NumFields() > 0 && typeOf(u.Field(0).Type()) == Float {
-			fixed = Fixed
-		}
-	}
-	if named != nil {
-		method := func(name string) *types.Func {
-			obj, _, _ := types.LookupFieldOrMethod(typ, true, nil, name)
-			fn, _ := obj.(*types.Func)
-			return fn
-		}
-		if at := method("At"); at != nil && at.Signature().Params().Len() == 2 && method("Len") == nil {
-			matrix = Matrix
-		}
-	}
-	return join(matrix, fixed)
-}
-
-// typeOf classifies a Go type. A type parameter counts as its widest member.
-func typeOf(typ types.Type) Type {
-	if _, ok := types.Unalias(typ).(*types.TypeParam); ok {
-		return constraintType(typ)
-	}
-	switch u := typ.Underlying().(type) {
-	case *types.Basic:
-		switch info := u.Info(); {
-		case info&types.IsBoolean != 0:
-			return Bool
-		case info&types.IsInteger != 0:
-			return Int
-		case info&types.IsNumeric != 0:
-			return Float
-		case info&types.IsString != 0:
-			return String
-		}
-	case *types.Slice, *types.Array:
-		// A type may be a slice of itself.
-		elem := typ
-		for range 8 {
-			switch u := elem.Underlying().(type) {
-			case *types.Slice:
-				elem = u.Elem()
-			case *types.Array:
-				elem = u.Elem()
-			default:
-				if _, generic := types.Unalias(elem).(*types.TypeParam); generic {
-					return Floats
-				}
-				return arrayOf(typeOf(elem))
-			}
-		}
-	case *types.Signature:
-		return Func
-	case *types.Tuple:
-		if u.Len() == 0 {
-			return Void
-		}
-		return Tuple
-	case *types.Interface:
-		if types.Identical(typ, types.Universe.Lookup("error").Type()) {
-			return Error
-		}
-	}
-	return Object
-}
-
-func constraintType(typ types.Type) Type {
-	iface, ok := typ.Underlying().(*types.Interface)
-	if !ok {
-		return typeOf(typ)
-	}
-	if types.Satisfies(types.Typ[types.Float64], iface) {
-		return Float
-	}
-	for embedded := range iface.EmbeddedTypes() {
-		if union, ok := embedded.(*types.Union); ok {
-			embedded = union.Term(0).Type()
-		}
-		if t := constraintType(embedded); t != Object {
-			return t
-		}
-	}
-	return Object
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -88,6 +89,20 @@ func (d *Dataset) relabelled(relations []string) []Example {
 		}
 	}
 	return examples
+}
+
+// weights makes a group of n near-copies count as much as √n functions.
+func (d *Dataset) weights() []float64 {
+	sizes := map[string]float64{}
+	for _, e := range d.Examples {
+		sizes[e.Group]++
+	}
+	sizes[""] = 1
+	weights := make([]float64, len(d.Examples))
+	for i, e := range d.Examples {
+		weights[i] = 1 / math.Sqrt(sizes[e.Group])
+	}
+	return weights
 }
 
 func (d *Dataset) libraries() (names []string) {

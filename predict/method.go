@@ -39,7 +39,7 @@ type Method struct {
 	power   int // above 1, it rewards being alike in several views at once
 
 	costs    []float64 // C of the support vector machine, rising
-	balanced bool      // weigh a rare class as much as a common one
+	balanced bool      // weigh a rare class as much as a common one, and near-copies less
 }
 
 // A mix is some weights for views, which sum to 1.
@@ -91,15 +91,18 @@ func (o Options) each(ctx context.Context, n int, do func(ctx context.Context, i
 }
 
 // view returns the views of graphs, by view and graph.
-func view(list []*views.View, graphs []*cfg.Graph, a *facts.Analyzer) [][]*cfg.Graph {
+func view(ctx context.Context, list []*views.View, graphs []*cfg.Graph, a *facts.Analyzer) ([][]*cfg.Graph, error) {
 	viewed := make([][]*cfg.Graph, len(list))
 	for _, g := range graphs {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		s := views.NewSubject(g, a)
 		for v, view := range list {
 			viewed[v] = append(viewed[v], view.Of(s))
 		}
 	}
-	return viewed
+	return viewed, nil
 }
 
 // blend sets dst to a power of the weighted sum of the similarities in each view.
@@ -130,10 +133,11 @@ type learner struct {
 	*Method
 	viewed     [][]*cfg.Graph // by view and example
 	candidates []candidate
+	weights    []float64 // by example
 }
 
 func newLearner(ctx context.Context, m *Method, d *Dataset, jobs int) (*learner, error) {
-	l := &learner{Method: m, viewed: d.viewed(m.views)}
+	l := &learner{Method: m, viewed: d.viewed(m.views), weights: d.weights()}
 	rows := make([][][][]float64, len(m.lambdas)) // by λ, view and example
 	for _, graphs := range l.viewed {
 		set, err := kernel.NewSet(ctx, graphs, kernel.Options{Length: m.length, Jobs: jobs})

@@ -27,7 +27,7 @@ var (
 		},
 		lambdas:  []float64{0.5},
 		length:   3,
-		power:    2,
+		power:    3,
 		costs:    []float64{1, 4},
 		balanced: true,
 	}
@@ -56,13 +56,14 @@ var bestViews = []*views.View{
 	views.Scaling, views.Shifting, views.Raising, views.Growth, views.Ordering, views.Symmetry,
 }
 
-var Stress = 1.0
-
-// stress returns the mix of bestViews that gives the named views as much weight again as all have.
+// stress returns a mix of bestViews in which the stressed ones share as much weight again as there are views.
 func stress(name string, stressed ...*views.View) mix {
 	weights := slices.Repeat([]float64{1}, len(bestViews))
+	for _, v := range []*views.View{views.Roles, views.History} { // these have the most to say
+		weights[slices.Index(bestViews, v)]++
+	}
 	for _, v := range stressed {
-		weights[slices.Index(bestViews, v)] += Stress * float64(len(bestViews)) / float64(len(stressed))
+		weights[slices.Index(bestViews, v)] += float64(len(bestViews)) / float64(len(stressed))
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
 	return mix{name, weights}

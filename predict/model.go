@@ -90,7 +90,10 @@ func (m *Model) Predict(ctx context.Context, graphs []*cfg.Graph, o Options) ([]
 	functions := make([]Function, len(graphs))
 	err := o.each(ctx, (len(graphs)+chunk-1)/chunk, func(ctx context.Context, i int) error {
 		from, to := i*chunk, min((i+1)*chunk, len(graphs))
-		viewed := view(m.views, graphs[from:to], &analyzer)
+		viewed, err := view(ctx, m.views, graphs[from:to], &analyzer)
+		if err != nil {
+			return err
+		}
 		c, err := m.compare(ctx, viewed)
 		if err != nil {
 			return err

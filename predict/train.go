@@ -148,6 +148,10 @@ func firstBest(scores []float64) int {
 
 func (l *learner) problem(gram [][]float64, examples []svm.Example) (*svm.Problem, error) {
 	if l.balanced {
+		examples = slices.Clone(examples)
+		for i := range examples {
+			examples[i].Weight = l.weights[examples[i].Row]
+		}
 		return svm.NewProblem(gram, examples, svm.Balanced(examples))
 	}
 	return svm.NewProblem(gram, examples, svm.Equal)

@@ -10,6 +10,7 @@
 package svm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,6 +23,7 @@ var ErrOneClass = errors.New("the examples are all of one class")
 type Example struct {
 	Row      int
 	Positive bool
+	Weight   float64 // multiplies the cost of an error on it; 0 counts as 1
 }
 
 // Weights multiply the cost of an error on an example of each class.
@@ -32,7 +34,12 @@ var Equal = Weights{1, 1}
 
 // Balanced returns the weights under which both classes count alike.
 func Balanced(examples []Example) Weights {
-	n, positive := float64(len(examples)), float64(Positives(examples))
+	var n, positive float64
+	for _, e := range examples {
+		if n += cmp.Or(e.Weight, 1); e.Positive {
+			positive += cmp.Or(e.Weight, 1)
+		}
+	}
 	return Weights{n / (2 * positive), n / (2 * (n - positive))}
 }
 
@@ -112,6 +119,7 @@ func (p *Problem) Fit(cost float64) (*Model, error) {
 				v.slope = 1
 			}
 		}
+		cost := cost * cmp.Or(e.Weight, 1)
 		if e.Positive {
 			v.high = cost * p.weights.Positive
 		} else {

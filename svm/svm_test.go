@@ -170,3 +170,31 @@ func Example() {
 	fmt.Printf("%.1f\n", model.Decision([]float64{0.1, 0.1, 0.9}))
 	// Output: -1.0
 }
+
+func TestWeightCountsLikeCopies(t *testing.T) {
+	points := []float64{-2, -1, 0.5, -0.5, 1, 2}
+	kernel := make([][]float64, len(points))
+	var examples []svm.Example
+	for i, x := range points {
+		for _, y := range points {
+			kernel[i] = append(kernel[i], x*y)
+		}
+		examples = append(examples, svm.Example{Row: i, Positive: i >= 3})
+	}
+	decide := func(examples []svm.Example) float64 {
+		p, err := svm.NewProblem(kernel, examples, svm.Equal)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := p.Fit(1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m.Decision(kernel[2])
+	}
+	plain, copied := decide(examples), decide(append(examples[:6:6], examples[2], examples[2]))
+	examples[2].Weight = 3
+	if weighted := decide(examples); math.Abs(weighted-copied) > 0.01 || math.Abs(weighted-plain) < 0.1 {
+		t.Errorf("decision %v with a weight of 3, %v with three copies, %v with neither", weighted, copied, plain)
+	}
+}

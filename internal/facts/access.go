@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"hash/crc32"
-
 	"github.com/metamorph-go/metamorph/cfg"
 )
 
@@ -25,11 +23,18 @@ func locate(base *Value, field string, indices []Value) address {
 			a.key.slot = int(i.literal) + 1
 		case i.known && i.literal >= 0 && i.literal < 5 && len(indices) == 2 && indices[0].known && indices[1].known:
 			a.key.slot = int(5*indices[0].literal+indices[1].literal) + 1
+		case i.known && base.index == blocked:
 		case i.index == offset:
 			a.order = positional
+		case i.index == line:
+			a.order = max(a.order, lined)
 		case i.index == notIndex:
 			a.order = max(a.order, picked)
 		}
+	}
+	// One axis follows a loop, and the other is fixed.
+	if a.order == picked && a.loops != 0 {
+		a.order = lined
 	}
 	if len(indices) > 0 && (a.key.slot == 0 || a.loops != 0) {
 		a.key = key{}
@@ -50,7 +55,7 @@ func (f *frame) load(base Value, typ cfg.Type, field string, indices []Value) Va
 	if holdsNumbers(typ) {
 		part := fixed()
 		part.refs, part.loops = f.memory.reach(base.refs), at.loops
-		if part.order = at.order; at.key.slot > 0 {
+		if part.order = max(at.order, f.memory.part(base)); at.key.slot > 0 {
 			part.order = picked
 		}
 		if v, ok := f.memory.read(base.refs, key{}); !ok {
@@ -82,9 +87,9 @@ func (f *frame) load(base Value, typ cfg.Type, field string, indices []Value) Va
 		}
 	case v.order == unordered && v.history&summed != 0:
 	case at.key.slot > 0 && v.order <= elementwise && at.order == elementwise:
-		v.order, v.slots = slotted, slotMask(at.key.slot)
+		v.order, v.slots = slotted, at.key.mask()
 	case len(indices) == 0 && field != "" && v.order <= elementwise && at.loops == 0:
-		v.order, v.slots = slotted, 1<<(crc32.ChecksumIEEE([]byte(field))%31+1)
+		v.order, v.slots = slotted, at.key.mask()
 	default:
 		v.order = max(v.order, at.order)
 	}
@@ -98,7 +103,12 @@ func (f *frame) store(base, v Value, field string, indices []Value, how history,
 		return
 	}
 	if v.refs != 0 {
-		f.memory = f.memory.update(base.refs, func(c *content) { c.nested, c.written = c.nested|v.refs, true })
+		f.memory = f.memory.update(base.refs, func(c *content) {
+			c.nested, c.written = c.nested|v.refs, true
+			if v.order >= lined && len(indices) == 0 {
+				c.part = v.order
+			}
+		})
 		return
 	}
 	at := locate(&base, field, indices)
@@ -128,7 +138,7 @@ func (f *frame) store(base, v Value, field string, indices []Value, how history,
 	case !v.Data():
 	case outside != 0 && how != 0:
 		v = accumulate(v, v, how, 0).leave(at.loops)
-	case outside != 0 && v.order != sorted, v.running && v.order == elementwise && v.history&(summed|multipliedOut|maximum|minimum) != 0:
+	case outside != 0 && v.order != sorted && at.key == key{}, v.prefix():
 		v.order = positional
 	}
 	if v.Data() && at.key == (key{}) && !at.by.Data() && v.order != sorted {
@@ -141,10 +151,10 @@ func (f *frame) store(base, v Value, field string, indices []Value, how history,
 		f.memory = f.memory.fill(refs, v)
 	case guard.Data() && !v.chosen:
 		f.memory = f.memory.fill(refs, join(old, v))
-	case at.order == picked && old.Data():
+	case (at.order == picked || at.order == lined) && old.Data() && !old.rare && v.args&old.args == 0:
 		v = mix(old, v)
 		v.history |= overwrites
-		v.order = max(v.order, picked)
+		v.order = max(v.order, at.order)
 		f.memory = f.memory.fill(refs, v)
 	case !v.Data() && old.Data() && f.wrote(refs):
 		old.history |= partial

@@ -37,7 +37,7 @@ func combineOrders(v, w *Value, commutes bool) (order, uint32) {
 	case commutes && v.slots&w.slots == 0 && v.args == w.args:
 		return slotted, v.slots | w.slots // an unrolled loop
 	}
-	return positional, 0
+	return crossed, 0
 }
 
 // fold returns the facts of an operation on two values that are not data.
@@ -49,6 +49,9 @@ func fold(v, w *Value, f func(x, y float64) float64) Value {
 	r.loops, r.index, r.history = v.loops|w.loops, max(v.index, w.index), (v.history|w.history)&optioned
 	r.order, r.slots = max(v.order, w.order), v.slots|w.slots
 	r.running = v.running || w.running
+	if !v.known && v.scale.kind == everyLaw || !w.known && w.scale.kind == everyLaw {
+		r.scale, r.shift, r.negate = pending().scale, pending().shift, vanishing
+	}
 	r.trend[onAppend] = v.trend[onAppend].plus(w.trend[onAppend])
 	return r
 }
@@ -58,12 +61,16 @@ func add(v, w Value) Value { return sum(v, w, even, added) }
 func sub(v, w Value) Value {
 	if !v.Data() && !w.Data() {
 		r := fold(&v, &w, func(x, y float64) float64 { return x - y })
+		r.trend[onAppend] = v.trend[onAppend].plus(w.trend[onAppend].negated())
 		if w.index != notIndex || v.index != notIndex && w.known {
 			r.index = offset
 		}
 		return r
 	}
 	r := sum(v, opposite(w), odd, subtracted)
+	if v.chosen && w.chosen && v.history&maximum != 0 && w.history&minimum != 0 && v.args == w.args {
+		r.sign = positive // a range
+	}
 	// Unknown multiples of a shift are subtracted so that they cancel, as in x - sum*(1/n).
 	if r.shift.kind == varying && !v.shift.invariant() && !w.shift.invariant() {
 		r.shift = law{}
@@ -74,14 +81,24 @@ func sub(v, w Value) Value {
 func sum(v, w Value, commutes parity, how history) Value {
 	if !v.Data() && !w.Data() {
 		r := fold(&v, &w, func(x, y float64) float64 { return x + y })
-		if r.index != notIndex && (v.known && v.literal != 0 || w.known && w.literal != 0) {
+		if v.index < w.index {
+			v, w = w, v
+		}
+		switch {
+		case v.index == notIndex, w.known && (w.literal == 0 || v.index == blocked):
+		case w.known, v.index == counter && w.index == counter:
 			r.index = offset
+		case w.index == notIndex:
+			r.index = max(r.index, line)
 		}
 		return r
 	}
 	r := combine(&v, &w, commutes)
 	if v.args == w.args {
 		r.swap = v.swap.join(w.swap)
+		if commutes == even && r.order == slotted && min(v.order, w.order) == unordered {
+			r.order, r.slots = unordered, 0 // one more term of an unrolled sum
+		}
 	}
 	r.sign = v.sign.plus(w.sign)
 	for c := range r.trend {
@@ -125,6 +142,9 @@ func mul(v, w Value) Value {
 		if r.sign = v.sign.times(w.sign); r.sign == zero {
 			return constant(0)
 		}
+		if r.index == counter && v.literal != 1 && w.literal != 1 {
+			r.index = strided
+		}
 		return r
 	}
 	if w.known && w.literal == 0 {
@@ -147,7 +167,7 @@ func mul(v, w Value) Value {
 			r.swap = even
 		}
 		if r.order == slotted && v.order == w.order && v.slots != w.slots && v.args != w.args {
-			r.order = positional
+			r.order = crossed
 		}
 	case w.known:
 		r.shift, r.scale, r.negate = v.shift.times(w.literal), v.scale, v.negate
@@ -175,6 +195,9 @@ func div(v, w Value) Value {
 	case !r.Data():
 	case w.Data():
 		r.history = v.history | w.history | divided
+		if v.order == slotted && w.order == slotted && v.slots != w.slots {
+			r.order, r.slots = crossed, 0
+		}
 		if !v.Data() {
 			r.history |= inverted
 		} else if v.args != w.args {
@@ -221,9 +244,9 @@ func curve(v Value, slope, sign signs, how history) Value {
 	return v.settle()
 }
 
-// whole treats a combination of the first few constant indices as one of all the elements.
+// whole treats a combination of fields, or of the first few constant indices, as one of all the elements.
 func (v Value) whole() Value {
-	if v.order == slotted && v.slots > 1 && v.slots&(v.slots+1) == 0 {
+	if v.order == slotted && bits.OnesCount32(v.slots) > 1 && (v.slots&(v.slots+1) == 0 || v.slots>>indexBits != 0) {
 		v.order, v.slots = unordered, 0
 		if v.history&added != 0 {
 			v.history = v.history&^added | summed
@@ -358,6 +381,7 @@ func unknown(how history, values ...Value) Value {
 			continue
 		} else if !v.Data() && !r.Data() {
 			r = fold(&r, &v, nil)
+			r.trend[onAppend] = anySign
 			if r.index != notIndex {
 				r.index = offset
 			}
@@ -457,8 +481,16 @@ func gate(v Value, cond *Value) Value {
 	return r.settle()
 }
 
+// prefix reports whether v depends on the elements that its loop has visited so far.
+func (v *Value) prefix() bool {
+	return v.running && v.order == elementwise && v.history&(summed|multipliedOut|maximum|minimum) != 0
+}
+
 // accumulate returns the facts of an accumulator, given those of one turn of its loops.
 func accumulate(turn, term Value, how history, loops uint8) Value {
+	if term.prefix() && term != turn {
+		turn.order = positional
+	}
 	turn.running, turn.chosen, turn.known, turn.literal = true, false, false, 0
 	turn.loops |= loops
 	if !turn.Data() {

@@ -24,13 +24,13 @@ var (
 	signNames   = [...]string{"?", "-", "0", "-0", "+", "-+", "0+", "-0+"}
 	parityNames = [...]string{even: "even", odd: "odd", neither: "neither", vanishing: "even"}
 	lawNames    = [...]string{everyLaw: "any", varying: "varies", logarithmic: "log", lawless: "none"}
-	orderNames  = [...]string{"unordered", "sorted", "elementwise", "slotted", "paired", "recurrent", "picked", "positional"}
+	orderNames  = [...]string{"unordered", "sorted", "elementwise", "slotted", "paired", "recurrent", "lined", "crossed", "picked", "positional"}
 
 	historyNames = [...]string{
 		"summed", "multiplied-out", "maximum", "minimum", "counted", "averaged", "added", "subtracted", "negated",
 		"multiplied", "squared", "divided", "inverted", "absolute", "rooted", "powered", "logged", "exponential",
 		"periodic", "rounded", "compared", "equated", "gated", "offset", "scaled", "optioned", "reordered",
-		"opaque", "partial", "overwrites",
+		"applied", "opaque", "partial", "overwrites",
 	}
 )
 
@@ -62,7 +62,7 @@ func (v *Value) Describe(a Aspect) []string {
 	case Growth:
 		return trend("append", onAppend)
 	case Ordering:
-		return []string{"order=" + orderNames[v.order], "by-place=" + strconv.FormatBool(v.order > paired || v.order == slotted)}
+		return []string{"order=" + orderNames[v.order], "by-place=" + strconv.FormatBool(v.order > recurrent || v.order == slotted)}
 	case Symmetry:
 		return []string{"negate=" + parityNames[v.negate], "swap=" + parityNames[v.swap],
 			"signed=" + strconv.FormatBool(v.signed), "linear=" + strconv.FormatBool(!v.nonlinear)}

@@ -14,16 +14,20 @@
 package facts
 
 import (
+	"math/bits"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/metamorph-go/metamorph/cfg"
 )
 
-// Calls are followed this deep, and into graphs of up to this many nodes.
+// Limits on following calls.
 const (
-	maxDepth  = 7
-	maxCallee = 1500
+	maxDepth     = 7
+	maxCallee    = 1500   // nodes
+	maxCost      = 12_000 // nodes interpreted for one graph and its callees
+	maxSummaries = 48     // remembered for one graph
 )
 
 // An Analyzer remembers what it has learned of callees.
@@ -47,6 +51,7 @@ type summary struct {
 	results []Value // whose refs are objects of the callee: its parameters first
 	writes  []Value // for each parameter, what it holds afterwards if it was written
 	trace   *Trace
+	cost    int // in nodes, as if nothing had been remembered
 }
 
 // A Function is the result of analysing a graph.
@@ -108,7 +113,7 @@ func (a *Analyzer) Analyze(g *cfg.Graph) *Function {
 	types := s.resultTypes()
 	fn.Results = types
 	for k, v := range sum.results {
-		if types[k] != cfg.Error && (v.Data() || types[k] != "") {
+		if k < len(types) && types[k] != cfg.Error && types[k] != cfg.String {
 			fn.Outputs = append(fn.Outputs, Output{Value: v, Type: types[k]})
 		}
 	}
@@ -135,7 +140,28 @@ func (a *Analyzer) Analyze(g *cfg.Graph) *Function {
 		fn.Overall.history |= partial
 		fn.Overall.trend[onScale] |= zero
 	}
+	fn.refineOrder()
 	return fn
+}
+
+// refineOrder reads the order of the output in the light of what there is to permute.
+func (fn *Function) refineOrder() {
+	has := func(f func(Input) bool) bool {
+		return slices.ContainsFunc(fn.Inputs, func(in Input) bool { return in.Role == Data && f(in) })
+	}
+	v := &fn.Overall
+	switch matrix := has(func(in Input) bool { return in.Matrix }); {
+	case !has(func(in Input) bool { return holdsNumbers(in.Type) }):
+		if v.order = crossed; v.swap == even && bits.OnesCount16(v.args) > 1 {
+			v.order = unordered // scalars are permuted among themselves
+		}
+	case matrix && v.order == picked && slices.ContainsFunc(fn.Outputs, func(out Output) bool { return holdsNumbers(out.Type) }) && v.history&overwrites == 0:
+		v.order = lined // a row or column, copied without a loop
+	case matrix && v.order == crossed && v.history == added|multiplied && bits.OnesCount16(v.args) > 1:
+		v.order = paired // a product, likewise
+	case v.order == slotted:
+		v.order = picked
+	}
 }
 
 func (s *shape) resultTypes() []cfg.Type {
@@ -143,6 +169,12 @@ func (s *shape) resultTypes() []cfg.Type {
 	for _, i := range s.order {
 		if s.Nodes[i].Op != cfg.Return {
 			continue
+		}
+		if declared := strings.Fields(s.Nodes[i].Detail); len(declared) == len(s.Nodes[i].Args) && len(types) == 0 {
+			for _, t := range declared {
+				types = append(types, cfg.Type(t))
+			}
+			return types
 		}
 		for k, arg := range s.Nodes[i].Args {
 			if k == len(types) {
@@ -190,7 +222,7 @@ func (a *Analyzer) summarize(g *cfg.Graph, inputs []Value, base, depth int) *sum
 	}
 	s := a.interpret(k.shape(), inputs, base, depth)
 	a.mu.Lock()
-	k.summaries = append(k.summaries, s)
+	k.summaries = append(k.summaries[max(0, len(k.summaries)-maxSummaries):], s)
 	a.mu.Unlock()
 	return s
 }

@@ -3,6 +3,7 @@ package facts
 import (
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // A memory holds the content of each object. Memories and contents are never
@@ -15,6 +16,7 @@ type content struct {
 	cells   []cell // what was stored at constant indices and in fields
 	nested  uint32 // other objects that were stored in it
 	written bool
+	part    order // of the slices that were stored in it
 }
 
 type cell struct {
@@ -53,7 +55,7 @@ func (c *content) merge(d *content) *content {
 	case c == nil, d.written && !c.written:
 		return d
 	}
-	both := &content{join(c.rest, d.rest), slices.Clone(c.cells), c.nested | d.nested, c.written}
+	both := &content{join(c.rest, d.rest), slices.Clone(c.cells), c.nested | d.nested, c.written, max(c.part, d.part)}
 	for _, e := range d.cells {
 		if i := both.find(e.key); i >= 0 {
 			both.cells[i].value = join(both.cells[i].value, e.value)
@@ -71,23 +73,23 @@ func (c *content) find(k key) int {
 // all returns the facts that hold for every number in c.
 func (c *content) all() Value {
 	var data Value
-	constants := false
+	constants, uneven := false, false
 	for _, e := range c.cells {
 		v := e.value.whole()
 		if !v.Data() {
 			constants = true
 			continue
 		}
-		if v.order == slotted {
-			// It is in the slot that it came from, or else it has moved.
-			if v.order = elementwise; e.key.slot > 0 && v.slots != slotMask(e.key.slot) {
-				v.order = positional
-			}
-			v.slots = 0
-		} else if v.order == unordered && bits.OnesCount16(v.args) == 1 && v.history&summed == 0 {
-			v.order = elementwise
+		if v.order == slotted && v.slots == e.key.mask() {
+			v.order, v.slots = elementwise, 0 // it is in the slot that it came from
+		} else if v.order == slotted || v.order == unordered && v.history&(summed|maximum|minimum|counted) == 0 {
+			v.order, v.slots = crossed, 0
 		}
+		uneven = uneven || data.computed() && (v.sign != data.sign || v.args != data.args)
 		data = mix(data, v)
+	}
+	if data.order == elementwise && (uneven || constants) {
+		data.order = crossed
 	}
 	switch {
 	case !data.computed():
@@ -112,7 +114,17 @@ func (c *content) all() Value {
 	return data
 }
 
-func slotMask(slot int) uint32 { return 1 << ((slot - 1) % 32) }
+// Of the bits of Value.slots, the low ones stand for indices and the rest for fields.
+const indexBits = 20
+
+// mask returns the slot of k. Fields are told apart by their initial, as X, Y and Z are.
+func (k key) mask() uint32 {
+	last := k.field[strings.LastIndexByte(k.field, '.')+1:]
+	if k.slot > 0 || last == "" {
+		return 1 << (max(k.slot-1, 0) % indexBits)
+	}
+	return 1 << (indexBits + last[0]%(32-indexBits))
+}
 
 // reach returns the objects in refs and all that are nested in them.
 func (m memory) reach(refs uint32) uint32 {
@@ -179,6 +191,16 @@ func (m memory) put(refs uint32, k key, v Value) memory {
 	})
 }
 
+// part says which of the elements of a container a reference covers.
+func (m memory) part(ref Value) order {
+	for refs := ref.refs; refs != 0; refs &= refs - 1 {
+		if c := m[bits.TrailingZeros32(refs)]; c != nil {
+			ref.order = max(ref.order, c.part)
+		}
+	}
+	return ref.order
+}
+
 // flatten replaces a reference with the facts of the numbers behind it.
 func (m memory) flatten(v Value) Value {
 	if v.refs == 0 {
@@ -189,7 +211,7 @@ func (m memory) flatten(v Value) Value {
 		all = fixed()
 	}
 	if all.loops, all.refs, all.closure = v.loops, 0, v.closure; all.order != sorted {
-		all.order = max(all.order, v.order)
+		all.order = max(all.order, m.part(v))
 	}
 	all.known, all.literal = false, 0
 	return all

@@ -30,6 +30,7 @@ const (
 
 var (
 	weightNames      = regexp.MustCompile(`(?i)^(w|ws|wts?|.*weights?)$`)
+	toleranceNames   = regexp.MustCompile(`(?i)^(tol|eps|threshold|precision)`)
 	destinationNames = regexp.MustCompile(`(?i)^(dst|dest|out|output|into|buf|work|result)$`)
 )
 
@@ -51,7 +52,7 @@ func (s *shape) roles() []Input {
 	for _, types := range [][]cfg.Type{{cfg.Floats, cfg.Ints, cfg.Object}, {cfg.Float}, {cfg.Int}} {
 		found := false
 		for k := range inputs {
-			if in := &inputs[k]; in.Role == Option && slices.Contains(types, in.Type) {
+			if in := &inputs[k]; in.Role == Option && slices.Contains(types, in.Type) && (k == 0 || !toleranceNames.MatchString(s.Nodes[s.params[k]].Text)) {
 				in.Role, found = Data, true
 			}
 		}

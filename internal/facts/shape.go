@@ -29,7 +29,7 @@ type step struct {
 	args   []Value // its literal operands
 	object uint32  // the object that it yields, as a mask
 
-	doomed   bool // it leads only to a panic
+	doomed   bool // it leads only to a panic or an error
 	merged   bool // it is one of several definitions of some operand
 	indexes  bool // it is used as an index
 	captured bool // a closure refers to it
@@ -83,7 +83,7 @@ func newShape(g *cfg.Graph) *shape {
 	firstLocal, locals := s.objects, 0
 	for _, i := range s.order {
 		n, st := &s.Nodes[i], &s.steps[i]
-		if n.Op == cfg.New || cfg.IsCall(n.Op) && holdsNumbers(n.Type) {
+		if n.Op == cfg.New || cfg.IsCall(n.Op) && (holdsNumbers(n.Type) || n.Type == cfg.Func) { // an iterator
 			st.object = 1 << (firstLocal + locals%(maxObjects-firstLocal))
 			locals++
 		}
@@ -210,12 +210,13 @@ func (s *shape) findLoops() {
 }
 
 // findGuards finds control dependences, after Ferrante, Ottenstein and Warren
-// (1987). Paths to a panic are left out, so that a check guards nothing.
+// (1987). Paths to a panic or an error are left out, so that a check guards nothing.
 func (s *shape) findGuards() {
 	end := len(s.Nodes)
+	succeeds := slices.ContainsFunc(s.order, func(i int) bool { return s.Nodes[i].Op == cfg.Return && !s.fails(i) })
 	for _, i := range slices.Backward(s.order) {
 		survives := func(to int) bool { return !s.steps[to].doomed }
-		s.steps[i].doomed = s.Nodes[i].Op == cfg.Panic || len(s.next[i]) > 0 && !slices.ContainsFunc(s.next[i], survives)
+		s.steps[i].doomed = s.Nodes[i].Op == cfg.Panic || succeeds && s.fails(i) || len(s.next[i]) > 0 && !slices.ContainsFunc(s.next[i], survives)
 	}
 	// With each back edge led to the end of its turn, the graph has no cycle, and
 	// one backward sweep finds the first node that every path from a node passes.
@@ -259,6 +260,21 @@ func (s *shape) findGuards() {
 	}
 }
 
+// fails reports whether node i returns an error that is made there or held in a
+// variable, as opposed to nil or whatever a callee returned.
+func (s *shape) fails(i int) bool {
+	n := &s.Nodes[i]
+	if n.Op != cfg.Return || len(n.Args) == 0 || !strings.HasSuffix(n.Detail, string(cfg.Error)) {
+		return false
+	}
+	err := n.Args[len(n.Args)-1]
+	if len(err.Defs) == 0 {
+		return err.Literal != "nil"
+	}
+	from := s.source(err)
+	return from != nil && (from.Op == cfg.Field || from.Op == cfg.New || strings.HasPrefix(from.Detail, "errors.") || strings.HasPrefix(from.Detail, "fmt."))
+}
+
 const maxGuards = 4
 
 // loopExit returns where the test at the head of a loop leaves it, if that is
@@ -273,99 +289,6 @@ func (s *shape) loopExit(head, past int) int {
 		}
 	}
 	return len(s.Nodes)
-}
-
-// findCycles finds the accumulators and counters, which are the strongly
-// connected components of the data dependences (Tarjan, 1972).
-func (s *shape) findCycles() {
-	low := make([]int, len(s.Nodes))
-	var stack []int
-	visits := 0
-	var visit func(i int)
-	visit = func(i int) {
-		visits++
-		number, base := visits, len(stack)
-		low[i], stack = number, append(stack, i)
-		cyclic := false
-		for _, arg := range s.Nodes[i].Args {
-			for _, def := range arg.Defs {
-				if low[def.Node] == 0 {
-					visit(def.Node)
-				}
-				low[i] = min(low[i], low[def.Node])
-				cyclic = cyclic || def.Node == i
-			}
-		}
-		if low[i] < number {
-			return
-		}
-		members := stack[base:]
-		if cyclic || len(members) > 1 {
-			s.classify(members, number)
-		}
-		for _, m := range members {
-			low[m] = len(s.Nodes) + 1
-		}
-		stack = stack[:base]
-	}
-	for _, i := range s.order {
-		if low[i] == 0 {
-			visit(i)
-		}
-	}
-
-	// A counter that runs against another visits the elements in reverse.
-	rising := map[*loop]bool{}
-	for _, i := range s.order {
-		if st := &s.steps[i]; st.counter == counter {
-			rising[st.loop] = true
-		}
-	}
-	for _, i := range s.order {
-		if st := &s.steps[i]; st.counter == offset && !rising[st.loop] {
-			st.counter = counter
-		}
-	}
-}
-
-func (s *shape) classify(members []int, number int) {
-	for _, i := range members {
-		s.steps[i].cycle = number
-	}
-	kinds, tangled := map[string]bool{}, false
-	for _, i := range members {
-		n := &s.Nodes[i]
-		switch n.Op {
-		case cfg.Assign, cfg.Convert:
-			continue
-		case cfg.Sub:
-			kinds[cfg.Add] = true
-			tangled = tangled || s.carried(i, 1)
-		case cfg.Add, cfg.Mul:
-			kinds[n.Op] = true
-		default:
-			kinds[n.Op+n.Detail] = true
-			tangled = tangled || !cfg.IsCall(n.Op) && !holdsNumbers(n.Type)
-		}
-		tangled = tangled || s.carried(i, 0) && s.carried(i, 1)
-	}
-	for _, i := range members {
-		n, st := &s.Nodes[i], &s.steps[i]
-		st.tangled = tangled || len(kinds) > 1
-		if !st.tangled && kinds[cfg.Add] && len(n.Args) > 0 && (n.Op == cfg.Add || n.Op == cfg.Sub) && (n.Type == cfg.Int || len(n.Args) == 1 || len(n.Args[1].Defs) == 0) {
-			st.counter = counter
-			if by := n.Args[len(n.Args)-1].Literal; (n.Op == cfg.Sub) != (by != "" && by[0] == '-') {
-				st.counter = offset
-			}
-		}
-	}
-}
-
-// carried reports whether an operand of node i comes from the same cycle as i.
-func (s *shape) carried(i, operand int) bool {
-	args, cycle := s.Nodes[i].Args, s.steps[i].cycle
-	return cycle != 0 && operand < len(args) &&
-		slices.ContainsFunc(args[operand].Defs, func(d cfg.Def) bool { return s.steps[d.Node].cycle == cycle })
 }
 
 // same reports whether two operands are one value, or are computed alike.

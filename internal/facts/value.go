@@ -180,6 +180,8 @@ const (
 	slotted                  // it belongs to the constant indices in Value.slots, alike for each
 	paired                   // it combines elements that different loops have reached
 	recurrent                // it comes from a recurrence that is not a plain sum, product or extreme
+	lined                    // it is elementwise along one axis of a matrix, and not along the other
+	crossed                  // it combines constant indices unevenly
 	picked                   // it comes from an element at a fixed place
 	positional               // it depends on neighbours, on prefixes or on the indices themselves
 )
@@ -189,8 +191,11 @@ type indexing uint8
 
 const (
 	notIndex indexing = iota
-	counter           // i, or i*stride + j
-	offset            // i+1, n-i, i/2
+	counter           // i
+	blocked           // the counter of an unrolled loop, plus a constant
+	strided           // i*stride, or i*stride + j
+	line              // i*stride + k or k + j, for a fixed k
+	offset            // i+1, i+j, n-i, i/2
 )
 
 // A history is the set of things that were done to the data to make a value.
@@ -224,6 +229,7 @@ const (
 	scaled     // it was multiplied by something other than data
 	optioned   // an option of unknown sign took part
 	reordered  // the data was sorted
+	applied    // a function that was passed in was applied to it
 	opaque     // it passed through code that is not understood
 	partial    // other parts of its container do not depend on the data
 	overwrites // it replaced only a part of its container
@@ -274,16 +280,25 @@ func (v *Value) computed() bool { return v.sign != 0 }
 // weights and tolerances, it is taken to be positive.
 func fixed() Value { return Value{sign: positive, trend: [changes]signs{zero, zero, zero, zero}} }
 
+// Constants beyond these are tolerances and sentinels, which stand for zero and infinity.
+const tiny, huge = 1e-5, 1e9
+
 func constant(x float64) Value {
 	v := fixed()
 	v.known, v.literal, v.sign = x == x, x, signOf(x)
-	// Tolerances and sentinels stand for zero and infinity.
-	if size := math.Abs(x); !(1e-5 < size && size < 1e9) {
+	if size := math.Abs(x); !(tiny < size && size < huge) {
 		v.scale.kind, v.negate = everyLaw, vanishing
 	}
 	if !v.known {
 		v.literal = 0
 	}
+	return v
+}
+
+// pending stands for a value that a later turn of a loop will compute.
+func pending() Value {
+	v := fixed()
+	v.scale.kind, v.shift.kind, v.negate = everyLaw, everyLaw, vanishing
 	return v
 }
 
@@ -380,6 +395,7 @@ func (v Value) settle() Value {
 // leave returns v as seen outside all loops but those in the mask.
 func (v Value) leave(inside uint8) Value {
 	if v.loops&^inside == 0 {
+		v.running = v.running && v.loops != 0
 		return v
 	}
 	v.loops &= inside

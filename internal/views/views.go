@@ -114,6 +114,17 @@ func shape(in facts.Input) string {
 	return string(in.Type)
 }
 
+// layout describes the data arguments together.
+func layout(fn *facts.Function) string {
+	kind := "scalars"
+	for _, in := range fn.Inputs {
+		if s := shape(in); in.Role == facts.Data && kind != "matrix" && (s == "matrix" || s == "vector") {
+			kind = s
+		}
+	}
+	return kind
+}
+
 func types(s *Subject) *cfg.Graph {
 	var labels []string
 	for _, in := range s.Facts().Inputs {
@@ -156,6 +167,10 @@ func aspect(name string, a facts.Aspect) *View {
 	return &View{name, func(s *Subject) *cfg.Graph {
 		fn := s.Facts()
 		labels := fn.Overall.Describe(a)
+		if a == facts.Ordering && fn.Overall.Data() {
+			// What an order implies depends on what there is to permute.
+			labels = append(labels, labels[0]+" of "+layout(fn), labels[1]+" of "+layout(fn))
+		}
 		g := star(labels)
 		if fn.Overall.Data() {
 			place(g.Nodes[1:], fn.Trace, a)
