@@ -27,7 +27,7 @@ func Catalogue() []*Relation {
 		AddScalar, AddMatrix, AddSubset,
 		MultiplyScalar, MultiplySubset,
 		PermutativeSize, Inclusive, Exclusive, Invertive,
-		Shift, LargeShift, Scale, HugeScale, TinyScale, Negate, NegateOne, NegateRow, Reverse,
+		Shift, LargeShift, Scale, HugeScale, TinyScale, Negate, NegateOne, NegateRow, Reverse, Rotate,
 		Transpose, PermuteBoth, SwapRows, SwapArguments, SameArguments, Level, Superpose,
 		Repeat, AppendZero, AppendOne, AppendOutput, DropLast, Split, DoubleWeight, UnitWeights,
 		ApplyTwice, Identity, TransposeProduct, InverseProduct, Inverse, Twin,

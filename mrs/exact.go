@@ -18,7 +18,7 @@ var (
 	// LargeShift tells a stable algorithm from one that loses its digits to
 	// cancellation: it allows for the rounding of the input, and for no more.
 	LargeShift = &Relation{
-		Name: "large-shift", Family: "shift", Separable: true,
+		Name: "large-shift", Family: "shift", Separable: true, Total: true,
 		Doc:     "a large c is added to the data",
 		Forms:   []Form{Unchanged, Shifted},
 		applies: func(s *Subject, targets []int) bool { return s.Params[targets[0]].Kind.IsFloat() },
@@ -62,6 +62,18 @@ var (
 		Forms:   []Form{Unchanged, Reversed, Negated, ReversedAndNegated},
 		applies: func(s *Subject, targets []int) bool { return hasElements(s, targets) && !hasMatrix(s, targets) },
 		change:  func(t *trial) bool { return t.rearrange(backward) },
+	}
+	Rotate = &Relation{
+		Name: "rotate", Family: "reverse", Total: true,
+		Doc:     "the first element or row of the data is moved to the end",
+		Forms:   []Form{Unchanged, Permuted},
+		applies: func(s *Subject, targets []int) bool { return hasElements(s, targets) && !hasSquare(s, targets) },
+		change: func(t *trial) bool {
+			if hasMatrix(t.subject, t.targets) {
+				return t.permuteAxis(true, false, onward)
+			}
+			return t.rearrange(onward)
+		},
 	}
 	Transpose = &Relation{
 		Name: "transpose", Family: "transpose", Total: true,
@@ -154,7 +166,7 @@ func largeShift(t *trial) bool {
 		t.amount = 1 << 14
 	}
 	coarse := t.mapped(func(x float64) float64 { return math.Round(x*256) / 256 })
-	return t.class == Ordinary && t.restart(coarse) && t.follow(t.shifted())
+	return t.class == Ordinary && t.restart(coarse) && t.runs[0].Finite() && t.follow(t.shifted()) && !t.last().Failed()
 }
 
 // extremeScale tells whether a function avoids overflow or underflow in its
@@ -196,6 +208,14 @@ func (t *trial) negateOne(width func(Value) int) bool {
 			return x
 		})
 	}))
+}
+
+func onward(n int) []int {
+	order := indices(0, n)
+	for i := range order {
+		order[i] = (i + 1) % n
+	}
+	return order
 }
 
 func backward(n int) []int {

@@ -95,6 +95,9 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 		tolerance = math.Min(tolerance, 0.01)
 	}
 	verdict := compare(f.order, want, got, tolerance)
+	if t.exact && math.IsInf(sumOf(got.Nums), 0) { // the working overflowed, where the result need not
+		return disagrees, want
+	}
 	if t.lossless {
 		return agreementIf(verdict != disagrees && t.runs[0].Finite()), want
 	}

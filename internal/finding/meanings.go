@@ -15,7 +15,8 @@ type meaning struct {
 type law struct {
 	relation *mrs.Relation
 	form     mrs.Form
-	each     bool // of each data argument alone
+	each     bool   // of each data argument alone
+	when     string // a pattern that the doc comment must match
 }
 
 // The laws that many meanings share.
@@ -49,14 +50,16 @@ var (
 	transposal  = law{relation: mrs.Transpose, form: mrs.Unchanged}
 	running     = law{relation: mrs.DropLast, form: mrs.Shortened}
 	solves      = law{relation: mrs.InverseProduct, form: mrs.Solves}
+	zeroAllowed = law{relation: mrs.PutZero, form: mrs.Finite}
 	identity    = law{relation: mrs.Identity, form: mrs.OtherInput}
 )
 
-func degree(d float64) law       { return law{relation: mrs.Scale, form: mrs.Scaled.By(d)} }
-func splits(form mrs.Form) law   { return law{relation: mrs.Split, form: form} }
-func whenSame(form mrs.Form) law { return law{relation: mrs.SameArguments, form: form} }
-func ofEach(l law) law           { return law{l.relation, l.form, true} }
-func laws(list ...law) []law     { return list }
+func degree(d float64) law            { return law{relation: mrs.Scale, form: mrs.Scaled.By(d)} }
+func splits(form mrs.Form) law        { return law{relation: mrs.Split, form: form} }
+func whenSame(form mrs.Form) law      { return law{relation: mrs.SameArguments, form: form} }
+func ofEach(l law) law                { l.each = true; return l }
+func ifDoc(pattern string, l law) law { l.when = pattern; return l }
+func laws(list ...law) []law          { return list }
 
 const (
 	estimators = "sample population pop samp biased unbiased corrected s p"
@@ -67,7 +70,7 @@ const (
 
 // meanings is the table of general mathematics. The first entry that fits a function is used.
 // In a shape, s is a scalar, v a vector, m a matrix, b a bool and i a position or a count;
-// n is a vector and g a matrix whose size is not fixed.
+// n is a vector and g a matrix whose size is not fixed, and p is a list of points.
 var meanings = []meaning{
 	// Statistics of one sample.
 	{"a sum", "sum,total", "kahan compensated pairwise neumaier all", "v>s m>s", false, laws(anyOrder, degree(1), linear, zeroNeutral, splits(mrs.Summed))},
@@ -85,20 +88,22 @@ var meanings = []meaning{
 	{"a largest magnitude", "max abs,maximum absolute,largest absolute", "", "v>s", false, laws(degree(1))},
 	{"the position of an extreme", "arg max,arg min,argmax,argmin,max idx,min idx,max index,min index", "", "v>i", false, laws(anyOrigin, anyUnit)},
 	{"a spread", "range,iqr,interquartile range,inter quartile range,mad,absolute deviation", "mean median " + estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(1), zeroIfLevel)},
-	{"a variance", "variance,var", estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(2), even, zeroIfLevel, unitWeights)},
-	{"a standard deviation", "standard deviation,std dev,stddev,stdev,std,sd,standard error,std err,sem", estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(1), even, zeroIfLevel, unitWeights)},
+	{"a variance", "variance,var", estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(2), even, zeroIfLevel, frequencies, unitWeights)},
+	{"a standard deviation", "standard deviation,std dev,stddev,stdev,std,sd,standard error,std err,sem", estimators, "n>s", false, laws(anyOrder, anyOrigin, degree(1), even, zeroIfLevel, frequencies, unitWeights)},
 	{"a skewness", "skew,skewness", estimators, "n>s", false, laws(anyOrder, anyOrigin, anyUnit, odd, unitWeights)},
 	{"a kurtosis", "kurtosis", "ex excess " + estimators, "n>s", false, laws(anyOrder, anyOrigin, anyUnit, even, unitWeights)},
 	{"a coefficient of variation", "coefficient variation,gini", "coefficient", "v>s", false, laws(anyOrder, anyUnit)},
-	{"an entropy", "entropy", "shannon", "v>s", false, laws(anyOrder)},
+	{"an entropy", "entropy", "shannon", "v>s", false, laws(anyOrder, zeroAllowed)},
+	{"a ranking", "rank,ranks,ranking", "", "n>v", false, laws(anyOrigin, anyUnit, ifDoc("average|mean|share|fractional", elementwise))},
 	{"a log-sum-exp", "log sum exp,logsumexp", "", "v>s", false, laws(anyOrder, followsData)},
 
 	// Statistics of two samples.
-	{"a covariance", "covariance,cov,covar", estimators, "nn>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(degree(1)), bilinear, unitWeights)},
-	{"a correlation", "correlation,corr,pearson,spearman", "coefficient pearson spearman rank " + estimators, "nn>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(anyUnit), ofEach(odd), oneIfSame, unitWeights)},
+	{"a covariance", "covariance,cov,covar", estimators, "nn>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(degree(1)), bilinear, frequencies, unitWeights)},
+	{"a correlation", "correlation,corr,pearson,spearman", "coefficient pearson spearman rank " + estimators, "nn>s", false, laws(anyOrder, symmetric, ofEach(anyOrigin), ofEach(anyUnit), ofEach(odd), oneIfSame, frequencies, unitWeights)},
 	{"a rank correlation", "kendall", "tau rank correlation coefficient", "nn>s", false, laws(symmetric, ofEach(anyOrigin), ofEach(anyUnit))},
 	{"a slope", "slope", "least squares regression line linear", "nn>s", false, laws(anyOrder, ofEach(anyOrigin), anyUnit)},
 	{"a mean error", "mse,rmse,mae,mean squared error,mean square error,mean absolute error", "root", "vv>s", false, laws(anyOrder, symmetric, zeroIfSame, anyOrigin, homogeneous, anyCount)},
+	{"a divergence", "kl,kullback leibler,relative entropy,cross entropy", "divergence distance", "nn>s", false, laws(anyOrder, zeroAllowed)},
 	{"a cosine", "cosine similarity,cosine distance,cosine dist,angle between", "angle", "vv>s", false, laws(ofEach(anyUnit), even)},
 
 	// Vectors.
@@ -106,10 +111,11 @@ var meanings = []meaning{
 	{"a norm", "norm,magnitude,mag,length,len,hypot,nrm", norms, "v>s", true, laws(even, anySigns, anyOrder, homogeneous, zeroNeutral)},
 	{"a Frobenius norm", "frobenius", "norm", "m>s", false, laws(anySigns, anyOrder, degree(1), transposal)},
 	{"a matrix norm", "norm", norms, "m>s", true, laws(even, anyRowOrder, anyColOrder, homogeneous, law{relation: mrs.NegateRow, form: mrs.Unchanged})},
-	{"a distance", "euclidean,manhattan,chebyshev,minkowski,taxicab,cityblock,l1 distance,l2 distance", "distance dist squared sq metric", "vv>s", true, laws(symmetric, zeroIfSame, anyOrder, anyOrigin, homogeneous, even)},
+	{"a distance", "euclidean,manhattan,chebyshev,minkowski,taxicab,cityblock,city block,l1 distance,l2 distance", "distance dist squared sq metric", "vv>s", true, laws(symmetric, zeroIfSame, anyOrder, anyOrigin, homogeneous, anySigns)},
 	{"a distance", "distance,dist", "squared sq sqr hamming canberra hellinger jaccard bray curtis haversine between", "vv>s", true, laws(symmetric, zeroIfSame)},
 	{"a dot product", "dot,inner,scalar product", "product prod", "vv>s", false, laws(symmetric, anyOrder, bilinear, degree(2), zeroNeutral)},
-	{"a cross product", "cross", "product prod", "vv>v vv>s", false, laws(alternating, zeroIfSame, bilinear, degree(2))},
+	{"a cross product", "cross", "product prod", "vv>v", false, laws(alternating, zeroIfSame, bilinear, law{relation: mrs.Rotate, form: mrs.Permuted})},
+	{"a cross product", "cross", "product prod", "vv>s", false, laws(alternating, zeroIfSame, bilinear)},
 	{"an outer product", "outer", "product prod", "vv>m", false, laws(bilinear, degree(2), law{relation: mrs.SwapArguments, form: mrs.Transposed})},
 	{"a unit vector", "normalize,normalise,normalized,normalised,unit", "l1 l2", "v>v", false, laws(anyUnit)},
 	{"a standard score", "z score,zscore,z scores,standardize,standardise", "", "v>v", false, laws(elementwise, anyOrigin, anyUnit, odd)},
@@ -133,6 +139,11 @@ var meanings = []meaning{
 	// Matrices.
 	{"a determinant", "det,determinant", "", "m>s", false, laws(transposal, law{relation: mrs.SwapRows, form: mrs.Negated}, law{relation: mrs.Scale, form: mrs.ScaledPerRow}, law{relation: mrs.Identity, form: mrs.One})},
 	{"a trace", "trace,tr", "", "m>s", false, laws(transposal, anyBasis, linear)},
+	{"the means of the columns", "column means,col means,column mean,col mean", "", "g>v", false, laws(anyRowOrder, followsData, anyCount)},
+	{"the means of the rows", "row means,row mean", "", "g>v", false, laws(anyColOrder, followsData)},
+	{"the sums of the columns", "column sums,col sums,column sum,col sum", "", "g>v", false, laws(anyRowOrder, linear, splits(mrs.Summed))},
+	{"the sums of the rows", "row sums,row sum", "", "g>v", false, laws(anyColOrder, linear, running)},
+	{"a centre", "centroid,barycenter,mean,average,center mass", "point points", "p>v", false, laws(followsData, degree(1))},
 	{"a transpose", "transpose,transposed,t", "", "m>m", false, laws(involution, linear, law{relation: mrs.PermuteRows, form: mrs.ColumnsPermuted})},
 	{"an inverse", "inverse,inv,invert,inverted", "", "m>m", false, laws(solves, degree(-1))},
 	{"a solution", "solve", "linear system gauss gaussian", "mv>v mm>m", false, laws(solves)},

@@ -86,6 +86,8 @@ func implied(f *check.Function, l mrs.Law) bool {
 		return holds(mrs.Inclusive)
 	case mrs.Reverse, mrs.PermutativeSize:
 		return holds(mrs.PermuteElements)
+	case mrs.Rotate:
+		return holds(mrs.PermuteElements) || holds(mrs.PermuteRows)
 	}
 	return false
 }
