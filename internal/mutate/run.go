@@ -165,37 +165,43 @@ func judge(ctx context.Context, c load.Config, p *instrument.Package, results []
 	return group.Wait()
 }
 
+// try switches the mutant on, and builds it alone for the tests that cannot judge it that way.
 func try(ctx context.Context, tests *suite.Suite, switches *schema, m *Mutant, matrix bool) (Verdict, error) {
-	v, reaching := Verdict{Status: Uncovered}, tests.Tests
-	run := func(f suite.Fault) error {
+	v := Verdict{Status: Uncovered}
+	run := func(f suite.Fault, with []*suite.Test) error {
 		try := tests.Try
 		if matrix {
 			try = tests.TryAll
 		}
-		got, err := try(ctx, f, reaching)
-		v.Status, v.Reason, v.KilledBy = Killed, got.Reason, suite.Names(got.Failed)
-		if got.Failed == nil {
+		got, err := try(ctx, f, with)
+		switch {
+		case v.Status == Killed:
+		case got.TimedOut:
+			v.Status, v.Reason = TimedOut, got.Reason
+		case got.Failed != nil:
+			v.Status, v.Reason = Killed, got.Reason
+		case v.Status == Uncovered:
 			v.Status = Survived
-		} else if got.TimedOut {
-			v.Status = TimedOut
 		}
+		v.KilledBy = append(v.KilledBy, suite.Names(got.Failed)...)
 		return err
 	}
-	choices, switchable := switches.fault(m)
-	if switchable {
-		reaching = tests.Reaching(slices.Collect(maps.Keys(choices))...)
+	left := tests.Tests
+	if choices, ok := switches.fault(m); ok {
+		reaching := tests.Reaching(slices.Collect(maps.Keys(choices))...)
 		v.CoveredBy = suite.Names(reaching)
+		if reaching, left = suite.Split(reaching); reaching != nil {
+			if err := run(suite.Fault{Choices: choices}, reaching); err != nil {
+				return v, err
+			}
+		}
 	}
-	if len(reaching) == 0 {
+	if left == nil || v.KilledBy != nil && !matrix {
 		return v, nil
-	}
-	if switchable {
-		err := run(suite.Fault{Choices: choices})
-		return v, err
 	}
 	text, err := Apply(m)
 	if err == nil {
-		err = tests.Rebuild(ctx, map[string][]byte{m.File.Path: text}, run)
+		err = tests.Rebuild(ctx, map[string][]byte{m.File.Path: text}, func(f suite.Fault) error { return run(f, left) })
 	}
 	if failure, ok := errors.AsType[*overlay.BuildError](err); ok {
 		return Verdict{Status: Broken, Reason: failure.Error()}, nil

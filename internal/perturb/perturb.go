@@ -153,8 +153,9 @@ func importMath(ctx context.Context, c load.Config, p *instrument.Package) error
 }
 
 func (r *Result) measure(ctx context.Context, tests *suite.Suite, in *injector, o Options) error {
-	reaching := tests.Reaching(in.site.ID)
-	r.Tests, r.Reaching = len(tests.Tests), len(reaching)
+	usable, _ := suite.Split(tests.Tests)
+	reaching, _ := suite.Split(tests.Reaching(in.site.ID))
+	r.Tests, r.Reaching = len(usable), len(reaching)
 	// Each location draws for itself, so that neither --jobs nor the choice of others matters.
 	name := fnv.New64()
 	fmt.Fprint(name, filepath.Base(r.Pos.Filename), r.Pos.Offset)

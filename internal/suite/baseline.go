@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,18 +26,11 @@ func (s *Suite) sound(pattern string) job {
 
 // measure runs the tests together, as go test does, and then each alone.
 func (s *Suite) measure(ctx context.Context) error {
-	whole, err := s.runWhole(ctx)
+	whole, plain, err := s.runWhole(ctx)
 	if err != nil {
 		return err
 	}
 	s.Inputs = whole.inputs
-	for i := 0; i < 3 && whole.cost.wall < 8*quick; i++ { // a flaky test is cheap to look for
-		if again, err := s.run(ctx, s.sound(s.options.Run)); err != nil {
-			return err
-		} else if !again.passed() {
-			return again.blame(flaky)
-		}
-	}
 	var parents []string
 	subtests := map[string][]string{}
 	for _, name := range whole.started {
@@ -44,11 +39,6 @@ func (s *Suite) measure(ctx context.Context) error {
 		} else {
 			subtests[parent] = append(subtests[parent], name)
 		}
-	}
-	if parents == nil && s.options.Run != "" {
-		s.Notes = append(s.Notes, fmt.Sprintf("no test matches --run %q", s.options.Run))
-	} else if parents == nil {
-		s.Notes = append(s.Notes, "there are no tests")
 	}
 	tests, errs := make([][]*Test, len(parents)), make([]error, len(parents))
 	var group errgroup.Group
@@ -63,55 +53,86 @@ func (s *Suite) measure(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	s.Tests = slices.Concat(tests...)
+	s.Tests = append(slices.Concat(tests...), plain...)
 	for _, t := range s.Tests {
+		if t.Plain {
+			s.Notes = append(s.Notes, t.Name+" fails once the package is instrumented, as a test of allocation may; it can judge only a fault that is built alone")
+		}
 		if t.exclusive {
 			s.Notes = append(s.Notes, t.Name+" failed beside other processes, and so runs alone; it may be flaky")
 		}
 	}
+	if s.Tests == nil && s.options.Run != "" {
+		s.Notes = append(s.Notes, fmt.Sprintf("no test matches --run %q", s.options.Run))
+	} else if s.Tests == nil {
+		s.Notes = append(s.Notes, "there are no tests")
+	}
 	return errors.Join(errs...)
 }
 
-// runWhole runs all tests in one process. It skips, from then on, those that only instrumentation makes fail.
-func (s *Suite) runWhole(ctx context.Context) (outcome, error) {
+// runWhole runs the tests in one process, all but those that turn out to be Plain.
+func (s *Suite) runWhole(ctx context.Context) (o outcome, plain []*Test, err error) {
 	j := s.sound(s.options.Run)
 	j.logInputs = true
-	o, err := s.run(ctx, j)
-	if err != nil || o.passed() {
-		return o, err
-	}
-	if o.timedOut() {
-		return o, fmt.Errorf("%s is still running after %v with no fault; raise --timeout, or leave it out with --skip", o.culprits()[0], s.options.Timeout)
-	}
-	err = s.Rebuild(ctx, nil, func(plain Fault) error {
-		for _, f := range []Fault{plain, {}, plain, {}, plain, {}, plain} {
-			j.Fault = f
-			again, err := s.run(ctx, j)
-			switch {
-			case err != nil:
-				return err
-			case f.binary != "" && !again.passed():
-				return again.blame("fails with no fault")
-			case f.binary == "" && again.passed():
-				return o.blame(flaky)
-			}
+	for {
+		j.skip = Pattern(Names(plain)...)
+		if o, err = s.run(ctx, j); err != nil {
+			return o, nil, err
 		}
-		return nil
-	})
-	if err != nil {
-		return o, err
+		if o.passed() {
+			break
+		}
+		if err := s.diagnose(ctx, j, o); err != nil {
+			return o, nil, err
+		}
+		for _, name := range o.culprits() {
+			if name == "TestMain" || slices.Contains(Names(plain), name) {
+				return o, nil, o.blame("fails once the package is instrumented")
+			}
+			t := &Test{Name: name, Plain: true, pattern: Pattern(name)}
+			if _, err := s.measureTest(ctx, t); err != nil { // it fails, but shows what it reaches until then
+				return o, nil, err
+			}
+			plain = append(plain, t)
+		}
 	}
-	if o.current == "" {
-		return o, o.blame("fails once the package is instrumented")
+	for i := 0; i < 3 && o.cost.wall < 8*quick; i++ { // a flaky test is cheap to look for
+		if again, err := s.run(ctx, j); err != nil {
+			return o, nil, err
+		} else if !again.passed() {
+			return o, nil, again.blame(flaky)
+		}
 	}
-	names := o.culprits()
-	s.Notes = append(s.Notes, "left out, for failing once the package is instrumented, as tests of allocation or timing may: "+strings.Join(names, ", "))
-	skip := strings.TrimPrefix(s.options.Skip+"|"+Pattern(names...), "|")
-	if strings.Contains(s.options.Skip, Pattern(names...)) {
-		return o, o.blame("fails once the package is instrumented")
+	return o, plain, nil
+}
+
+// diagnose returns what is wrong with the tests of a job that failed, or nil if instrumentation is to blame.
+func (s *Suite) diagnose(ctx context.Context, j job, o outcome) error {
+	if o.timedOut() {
+		return fmt.Errorf("%s is still running after %v with no fault; raise --timeout, or leave it out with --skip", o.culprits()[0], s.options.Timeout)
 	}
-	s.options.Skip = skip
-	return s.runWhole(ctx)
+	if s.plain == "" {
+		s.plain = filepath.Join(s.workspace.Scratch, "plain.test.exe")
+		if err := s.Rebuild(ctx, nil, func(f Fault) error { return os.Rename(f.binary, s.plain) }); err != nil {
+			return err
+		}
+	}
+	for i := range repeats {
+		if j.binary = ""; i%2 == 0 {
+			j.binary = s.plain
+		}
+		switch again, err := s.run(ctx, j); {
+		case err != nil:
+			return err
+		case j.binary == "" && again.passed():
+			return o.blame(flaky)
+		case j.binary != "" && !again.passed() && i > 0:
+			return again.blame(flaky)
+		case j.binary != "" && !again.passed():
+			return again.blame("fails with no fault")
+		}
+	}
+	return nil
 }
 
 // culprits names the top-level tests that a failed run is to be blamed on.

@@ -41,6 +41,7 @@ func (c cost) limit() cost {
 type job struct {
 	Fault
 	pattern   string
+	skip      string // besides Options.Skip
 	limit     cost
 	failFast  bool
 	exclusive bool
@@ -85,7 +86,7 @@ func (s *Suite) run(ctx context.Context, j job) (outcome, error) {
 	defer cancel()
 
 	cmd := proc.Command(backstop, cmp.Or(j.binary, s.binary), "-test.v=test2json", "-test.paniconexit0",
-		"-test.run="+j.pattern, "-test.skip="+s.options.Skip, fmt.Sprint("-test.failfast=", j.failFast))
+		"-test.run="+j.pattern, "-test.skip="+strings.Trim(s.options.Skip+"|"+j.skip, "|"), fmt.Sprint("-test.failfast=", j.failFast))
 	traceFile, logFile := "", filepath.Join(box.root, "inputs")
 	if j.Trace {
 		traceFile = filepath.Join(box.root, "trace")

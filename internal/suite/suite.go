@@ -42,6 +42,7 @@ type Suite struct {
 	pkg       *instrument.Package
 	workspace *overlay.Workspace
 	binary    string
+	plain     string // a binary with no sites, if a test needs one
 	reaching  map[int][]*Test
 	rebuilds  atomic.Int64
 	sandboxes chan *sandbox
@@ -52,6 +53,9 @@ type Suite struct {
 // A Test is a test, an example, the seeds of a fuzz target, or a subtest of the first level.
 type Test struct {
 	Name string
+	// Plain says that it passes only with no instrumentation, as a test of allocation may.
+	// So it can try only a fault from Rebuild.
+	Plain bool
 
 	index     int
 	pattern   string // for -test.run

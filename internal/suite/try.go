@@ -74,6 +74,18 @@ func (s *Suite) try(ctx context.Context, f Fault, tests []*Test, failFast bool) 
 	return v, nil
 }
 
+// Split separates the tests that are not Plain from those that are.
+func Split(tests []*Test) (switchable, plain []*Test) {
+	for _, t := range tests {
+		if t.Plain {
+			plain = append(plain, t)
+		} else {
+			switchable = append(switchable, t)
+		}
+	}
+	return switchable, plain
+}
+
 // batches groups quick tests, to save processes. Slow ones follow, each alone; among
 // those of like cost, one that reaches little is more likely to be about what it reaches.
 func batches(tests []*Test) [][]*Test {
@@ -82,7 +94,7 @@ func batches(tests []*Test) [][]*Test {
 	for _, t := range tests {
 		last := len(all) - 1
 		switch {
-		case t.rank() > 0 || t.exclusive || t.pattern != Pattern(t.Name):
+		case t.rank() > 0 || t.Plain || t.exclusive || t.pattern != Pattern(t.Name):
 			slow = append(slow, []*Test{t})
 		case last >= 0 && len(all[last]) < most && all[last][0].family() == t.family():
 			all[last] = append(all[last], t)
@@ -130,6 +142,9 @@ func (s *Suite) runChecked(ctx context.Context, j job, batch []*Test) (o outcome
 	control := func() (outcome, error) {
 		sound := s.sound(j.pattern)
 		sound.exclusive, sound.limit.memory = j.exclusive, j.limit.memory
+		if batch[0].Plain {
+			sound.binary = s.plain
+		}
 		return s.run(ctx, sound)
 	}
 	if o.status != probe.StatusIdle { // how long a wait should be depends on the load at the time
