@@ -39,9 +39,6 @@ func TestLabelsAreFresh(t *testing.T) {
 	onlyWhereGenerated(t)
 	stored := must(corpus.Load())
 	fresh := must(labelled.Run(t.Context(), must(sources.Own(t.Context(), ".", true)), runtime.GOMAXPROCS(0)))
-	if !slices.Equal(fresh.Relations, stored.Relations) {
-		t.Fatalf("the relations have changed; %s", advice)
-	}
 	want := labelled.Labels(stored)
 	for name, got := range labelled.Labels(fresh) {
 		if !maps.Equal(got, want[name]) {

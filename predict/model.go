@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/metamorph-go/metamorph/cfg"
@@ -85,7 +86,11 @@ func (m *Model) Relations() []string {
 // Predict returns the predictions for graphs, in their order and without positions.
 func (m *Model) Predict(ctx context.Context, graphs []*cfg.Graph, o Options) ([]Function, error) {
 	// Enough graphs to share work, and few enough that their similarities take little memory.
-	const chunk = 32
+	const chunk = 24
+	// A worker waits whenever another is reading a package that it needs, so a few more keep the cores busy.
+	if cores := runtime.GOMAXPROCS(0); o.Jobs <= 0 || o.Jobs == cores {
+		o.Jobs = cores + 2
+	}
 	var analyzer facts.Analyzer
 	functions := make([]Function, len(graphs))
 	err := o.each(ctx, (len(graphs)+chunk-1)/chunk, func(ctx context.Context, i int) error {

@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -36,12 +38,17 @@ satisfy, and how probable each is. It reads the code, and runs none of it.`,
 	modelPath, config, asJSON, jobs := predictModelFlag(cmd), packageFlags(cmd), jsonFlag(cmd), jobsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
-		model, err := predictModel(ctx, *modelPath)
-		if err != nil {
-			return err
-		}
-		prog, err := load.Packages(ctx, *config, args...)
-		if err != nil {
+		// Much of a short run would go into collecting a heap that is still small.
+		// Untouched, this takes no real memory, and puts the first collections off.
+		ballast := make([]byte, 40<<20)
+		defer runtime.KeepAlive(ballast)
+
+		var model *predict.Model
+		var prog *load.Program
+		group, loading := errgroup.WithContext(ctx)
+		group.Go(func() (err error) { model, err = predictModel(loading, *modelPath); return err })
+		group.Go(func() (err error) { prog, err = load.Packages(loading, *config, args...); return err })
+		if err := group.Wait(); err != nil {
 			return err
 		}
 		update, finish := progress("predicting")

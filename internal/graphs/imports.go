@@ -2,20 +2,16 @@ package graphs
 
 import (
 	"errors"
-	"go/ast"
 	gobuild "go/build"
 	"go/importer"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/ssa/ssautil"
@@ -36,20 +32,34 @@ type imports struct {
 	fset       *token.FileSet
 	context    gobuild.Context
 	listed     map[string]*packages.Package
+	importers  map[string][]string
+	sources    map[string]func() *source
 	compiled   map[string]func() *ssa.Package // which returns nil if that fails
 	fromSource bool
 }
 
 func newImports(prog *load.Program, program *ssa.Program) *imports {
 	m := &imports{fset: prog.Fset, context: gobuild.Default, listed: map[string]*packages.Package{}, compiled: map[string]func() *ssa.Package{}}
+	m.importers, m.sources = map[string][]string{}, map[string]func() *source{}
 	m.fromSource = prog.Config.Dependencies
 	m.context.BuildTags = append(strings.FieldsFunc(prog.Config.Tags, func(r rune) bool { return r == ',' || r == ' ' }), portableTags...)
 	for p := range packages.Postorder(roots(prog)) {
 		m.listed[p.PkgPath] = p
+		m.sources[p.PkgPath] = sync.OnceValue(func() *source { return m.read(p) })
+		for _, imported := range p.Imports {
+			m.importers[imported.PkgPath] = append(m.importers[imported.PkgPath], p.PkgPath)
+		}
 		m.compiled[p.PkgPath] = sync.OnceValue(func() *ssa.Package { return m.compile(p) })
 	}
 	for _, p := range prog.Packages {
 		m.compiled[p.PkgPath] = func() *ssa.Package { return program.Package(p.Types) }
+		m.sources[p.PkgPath] = sync.OnceValue(func() *source {
+			src := &source{mentions: map[string]bool{}}
+			for _, file := range p.Syntax {
+				src.note(file)
+			}
+			return src
+		})
 	}
 	return m
 }
@@ -143,42 +153,15 @@ func (m *imports) body(obj *types.Func) *ssa.Function {
 // compile returns nil for a package that is not to be followed, or that does
 // not compile this way. Calls into it are then judged by their types alone.
 func (m *imports) compile(p *packages.Package) *ssa.Package {
-	if p.Module == nil {
+	src := m.sources[p.PkgPath]()
+	if src == nil {
 		return nil
 	}
-	var size int64
-	for _, file := range p.GoFiles {
-		if info, err := os.Stat(file); err == nil {
-			size += info.Size()
-		}
-	}
-	if size > maxSource {
-		return nil
-	}
-	names := slices.Concat(p.GoFiles, p.IgnoredFiles)
-	files := make([]*ast.File, len(names))
-	var group errgroup.Group
-	for i, name := range names {
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		group.Go(func() error {
-			match, err := m.context.MatchFile(filepath.Split(name))
-			if match {
-				files[i], err = parser.ParseFile(m.fset, name, nil, parser.SkipObjectResolution)
-			}
-			return err
-		})
-	}
-	if group.Wait() != nil {
-		return nil
-	}
-	files = slices.DeleteFunc(files, func(f *ast.File) bool { return f == nil })
-	config := &types.Config{Importer: m.importer(), Sizes: p.TypesSizes}
+	config := &types.Config{Importer: m.importer(), Sizes: p.TypesSizes, DisableUnusedImportCheck: true}
 	if p.Module.GoVersion != "" {
 		config.GoVersion = "go" + p.Module.GoVersion
 	}
-	pkg, _, err := ssautil.BuildPackage(config, m.fset, types.NewPackage(p.PkgPath, p.Name), files, 0)
+	pkg, _, err := ssautil.BuildPackage(config, m.fset, types.NewPackage(p.PkgPath, p.Name), src.files, 0)
 	if err != nil {
 		return nil
 	}

@@ -30,7 +30,7 @@ func Run(ctx context.Context, prog *load.Program, jobs int) (*predict.Dataset, e
 // Dataset joins the functions of prog with their labels, by function and relation.
 // An example's library is its module.
 func Dataset(prog *load.Program, labels map[string]map[string]bool) *predict.Dataset {
-	d := &predict.Dataset{Relations: relations()}
+	d := &predict.Dataset{Relations: relations(labels)}
 	built, _ := graphs.Linked(prog, slices.DeleteFunc(prog.Funcs(), func(f *load.Func) bool {
 		return !slices.ContainsFunc(d.Relations, func(r string) bool { _, ok := labels[f.Name][r]; return ok })
 	}))
@@ -56,16 +56,19 @@ func library(f *load.Func) string {
 	return f.Pkg.Module.Path
 }
 
-// relations returns the categories, and then each relation of one function
-// that is not just another name for a category.
-func relations() (names []string) {
+// relations returns the categories, and then each relation that has labels and
+// is not just another name for a category.
+func relations(labels map[string]map[string]bool) (names []string) {
 	aliases := map[*mrs.Relation]bool{}
 	for _, c := range mrs.Categories() {
 		names, aliases[c.Relations[0]] = append(names, c.Name), len(c.Relations) == 1
 	}
 	for _, r := range mrs.Catalogue() {
-		if r.Family != "pair" && !aliases[r] {
-			names = append(names, r.Name)
+		for _, decided := range labels {
+			if _, ok := decided[r.Name]; ok && !aliases[r] {
+				names = append(names, r.Name)
+				break
+			}
 		}
 	}
 	return names
