@@ -68,6 +68,13 @@ func efsmMethodFlag(cmd *cobra.Command, o *suite.Options) {
 	})
 }
 
+func efsmGenerate(cmd *cobra.Command, m *efsm.Model, o suite.Options) (*suite.Suite, error) {
+	update, finish := progress("searching")
+	defer finish()
+	o.Progress = update
+	return suite.Generate(cmd.Context(), m, o)
+}
+
 func efsmGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate MODEL",
@@ -106,7 +113,7 @@ The first time, it also writes an adapter, which is then yours to edit.`,
 		if err != nil {
 			return err
 		}
-		s, err := suite.Generate(cmd.Context(), m, *o)
+		s, err := efsmGenerate(cmd, m, *o)
 		if err != nil {
 			return err
 		}
@@ -144,7 +151,7 @@ transition cannot be reached. It gives a witness for the first, and a reason for
 			return err
 		}
 		o.Criteria = nil
-		s, err := suite.Generate(cmd.Context(), m, *o)
+		s, err := efsmGenerate(cmd, m, *o)
 		report, out := efsmFaults{Unreached: []efsmUnreached{}}, cmd.OutOrStdout()
 		if conflict, ok := errors.AsType[*suite.Conflict](err); ok {
 			report.Conflict, err = conflict.Error(), errReported
@@ -197,7 +204,7 @@ reason. SVG needs no Graphviz.`,
 			return err
 		}
 		o.Criteria = nil
-		s, err := suite.Generate(cmd.Context(), m, *o)
+		s, err := efsmGenerate(cmd, m, *o)
 		if err != nil {
 			return err
 		} else if *file == "" {

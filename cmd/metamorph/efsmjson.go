@@ -21,7 +21,8 @@ type efsmStep struct {
 type efsmTest struct {
 	Purposes []string   `json:"purposes,omitempty"`
 	Steps    []efsmStep `json:"steps"`
-	Refused  *efsmStep  `json:"refused,omitempty"` // a last call, which takes no transition
+	Refused  *efsmStep  `json:"refused,omitempty"` // a call after the steps, which takes no transition
+	Then     []efsmStep `json:"then,omitempty"`    // steps after that
 	Reason   string     `json:"reason,omitempty"`  // why there are no steps
 }
 
@@ -70,7 +71,9 @@ func efsmTestOf(m *efsm.Model, test suite.Test) efsmTest {
 		}
 		if t := s.Transition; t == nil {
 			result.Refused = &step
-		} else if step.Transition = t.Name; !t.Silent() {
+		} else if step.Transition = t.Name; result.Refused != nil {
+			result.Then = append(result.Then, step)
+		} else if !t.Silent() {
 			result.Steps = append(result.Steps, step)
 		}
 	}

@@ -88,8 +88,9 @@ func (d *document) fail(at *yaml.Node, format string, args ...any) {
 
 var (
 	// YAML would take the ! of "guard: !open" for a tag.
-	negation    = regexp.MustCompile(`(?im)^([ -]*(?:guard|output): +)(![^'\r\n]*?)( +#.*)?(\r?)$`)
-	yamlProblem = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	negation     = regexp.MustCompile(`(?im)^([ -]*(?:guard|output): +)(![^'\r\n]*?)( +#.*)?(\r?)$`)
+	flowNegation = regexp.MustCompile(`([{,] *(?:guard|output): +)(![^'",}\r\n]*)([,}])`)
+	yamlProblem  = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 )
 
 func (d *document) parse(text []byte) *yaml.Node {
@@ -103,7 +104,8 @@ func (d *document) parse(text []byte) *yaml.Node {
 		return r.node()
 	}
 	var root, second yaml.Node
-	dec := yaml.NewDecoder(bytes.NewReader(negation.ReplaceAll(text, []byte("$1'$2'$4"))))
+	quoted := flowNegation.ReplaceAll(negation.ReplaceAll(text, []byte("$1'$2'$4")), []byte("$1'$2'$3"))
+	dec := yaml.NewDecoder(bytes.NewReader(quoted))
 	err := dec.Decode(&root)
 	if err == nil {
 		if dec.Decode(&second) == nil && second.Content[0].ShortTag() != "!!null" {
@@ -115,6 +117,9 @@ func (d *document) parse(text []byte) *yaml.Node {
 		d.fail(&yaml.Node{Line: 1 + bytes.Count(text[:max(bad.Offset-1, 0)], []byte("\n"))}, "%v", bad)
 	} else if match := yamlProblem.FindStringSubmatch(err.Error()); match != nil {
 		line, _ := strconv.Atoi(match[1]) // the first line goes unsaid
+		if bytes.Contains(text, []byte("\n\t")) {
+			match[2] += "; YAML is indented with spaces, not tabs"
+		}
 		d.fail(&yaml.Node{Line: max(line, 1)}, "invalid YAML here or just below: %s", match[2])
 	} else {
 		d.err = fmt.Errorf("%s holds no model", d.path)

@@ -26,6 +26,8 @@ type Model struct {
 	Vars        []*expr.Expr // the store's variables, by slot
 	Store       []expr.Value // their initial values
 	Refuses     Refusal
+	// RefusalsAreZero says that a refused call must return zero values beside its error.
+	RefusalsAreZero bool
 	// Visible says that a test can see which state it is in, as it can GraphWalker's vertices.
 	Visible bool
 

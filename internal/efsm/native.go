@@ -34,12 +34,10 @@ func readNative(d *document, top object, m *Model, scope *expr.Scope) {
 	if version := d.text(top.get("version")); version != "" && version != "1" {
 		d.fail(top.get("version"), "version %s needs a later metamorph; this one reads version 1", version)
 	}
-	d.allow(top, "name", "initial", "store", "transitions", "refuses", "description", "version")
+	d.allow(top, "name", "initial", "store", "transitions", "refuses", "refusal_outputs", "description", "version")
 	m.Name = cmp.Or(d.text(top.get("name")), m.Name)
-	refuses := slices.Index([]string{"guarded", "all", "none"}, cmp.Or(strings.ToLower(d.text(top.get("refuses"))), "guarded"))
-	if m.Refuses = Refusal(refuses); refuses < 0 {
-		d.fail(top.get("refuses"), "refuses must be guarded, all or none")
-	}
+	m.Refuses = Refusal(r.choice(top, "refuses", "guarded", "all", "none"))
+	m.RefusalsAreZero = r.choice(top, "refusal_outputs", "any", "zero") == 1
 	initial := r.state(d.required(top, "initial", "the model"))
 	r.readStore(d.object(top.get("store"), "store"))
 
@@ -63,6 +61,15 @@ func readNative(d *document, top object, m *Model, scope *expr.Scope) {
 	if len(initial.Out) == 0 {
 		d.fail(cmp.Or(top.get("initial"), top.node), "no transition leaves the initial state %s", initial.Name)
 	}
+}
+
+// choice returns the place of a key's value among the options. The first is the default.
+func (r *nativeReader) choice(o object, key string, options ...string) int {
+	i := slices.Index(options, cmp.Or(strings.ToLower(r.text(o.get(key))), options[0]))
+	if i < 0 {
+		r.fail(o.get(key), "%s must be one of %s", key, strings.Join(options, ", "))
+	}
+	return i
 }
 
 func (r *nativeReader) state(name string) *State {

@@ -3,6 +3,8 @@ package account
 
 import "errors"
 
+//go:generate go run ../../../cmd/metamorph efsm generate --write . account.yaml
+
 // ErrLimit is returned for what would take the debt past the overdraft limit.
 var ErrLimit = errors.New("beyond the overdraft limit")
 

@@ -2,6 +2,7 @@
 # state machine". A 1 in a name leaves the balance in credit, and a 2 overdrawn.
 name: account
 initial: credit
+refusal_outputs: zero
 store: {balance: 0, limit: 0}
 transitions:
   - {name: m, from: credit, to: credit, input: balance, output: balance}

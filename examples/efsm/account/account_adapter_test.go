@@ -15,7 +15,7 @@ type accountAdapter struct {
 }
 
 // newAccountAdapter is called afresh for each sequence.
-func newAccountAdapter(t *testing.T) *accountAdapter {
+func newAccountAdapter(*testing.T) *accountAdapter {
 	return &accountAdapter{new(Account)}
 }
 

@@ -21,9 +21,10 @@ var efsmAccountTests = []efsmAccountTest{
 		{"m", "Balance", nil, []any{0}, "InCredit"},
 		{"m", "Balance", nil, []any{0}, "InCredit"},
 	}},
-	{"store after m", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"m", "Balance", nil, []any{0}, "InCredit"},
-		{"", "Withdraw", []any{1}, nil, "InCredit"},
+		{"", "Withdraw", []any{1}, efsmAccountZero, "InCredit"},
+		{"m", "Balance", nil, []any{0}, "InCredit"},
 	}},
 	{"store after m-overdrawn", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -37,17 +38,18 @@ var efsmAccountTests = []efsmAccountTest{
 		{"m-overdrawn", "Balance", nil, []any{-765}, "InOverdrawn"},
 		{"w2-overdrawn", "Withdraw", []any{1619}, []any{1619}, "InOverdrawn"},
 	}},
-	{"store after m-overdrawn", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"m-overdrawn", "Balance", nil, []any{-765}, "InOverdrawn"},
-		{"", "Withdraw", []any{1620}, nil, "InOverdrawn"},
+		{"", "Withdraw", []any{1620}, efsmAccountZero, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-765}, "InOverdrawn"},
 	}},
 	{"mutant of m-overdrawn with target credit", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"m-overdrawn", "Balance", nil, []any{-765}, "InOverdrawn"},
-		{"", "ChangeLimit", []any{0}, nil, "InOverdrawn"},
+		{"", "ChangeLimit", []any{0}, efsmAccountZero, "InOverdrawn"},
 	}},
 	{"store after c-overdrawn", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -61,11 +63,12 @@ var efsmAccountTests = []efsmAccountTest{
 		{"c-overdrawn", "ChangeLimit", []any{2993}, nil, "InOverdrawn"},
 		{"w2-overdrawn", "Withdraw", []any{2228}, []any{2228}, "InOverdrawn"},
 	}},
-	{"store after c-overdrawn", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"c-overdrawn", "ChangeLimit", []any{2993}, nil, "InOverdrawn"},
-		{"", "Withdraw", []any{2229}, nil, "InOverdrawn"},
+		{"", "Withdraw", []any{2229}, efsmAccountZero, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-765}, "InOverdrawn"},
 	}},
 	{"store after d1-overdrawn", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -83,7 +86,7 @@ var efsmAccountTests = []efsmAccountTest{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"d1-overdrawn", "Deposit", []any{2597}, nil, "InCredit"},
-		{"", "Withdraw", []any{4217}, nil, "InCredit"},
+		{"", "Withdraw", []any{4217}, efsmAccountZero, "InCredit"},
 	}},
 	{"store after d2", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -97,11 +100,12 @@ var efsmAccountTests = []efsmAccountTest{
 		{"d2", "Deposit", []any{205}, nil, "InOverdrawn"},
 		{"w2-overdrawn", "Withdraw", []any{1824}, []any{1824}, "InOverdrawn"},
 	}},
-	{"store after d2", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"d2", "Deposit", []any{205}, nil, "InOverdrawn"},
-		{"", "Withdraw", []any{1825}, nil, "InOverdrawn"},
+		{"", "Withdraw", []any{1825}, efsmAccountZero, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-560}, "InOverdrawn"},
 	}},
 	{"store after w2-overdrawn", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -119,17 +123,18 @@ var efsmAccountTests = []efsmAccountTest{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"w2-overdrawn", "Withdraw", []any{383}, []any{383}, "InOverdrawn"},
-		{"", "Withdraw", []any{1237}, nil, "InOverdrawn"},
+		{"", "Withdraw", []any{1237}, efsmAccountZero, "InOverdrawn"},
 	}},
 	{"boundary of c-overdrawn: balance + x == 0", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"c-overdrawn", "ChangeLimit", []any{765}, nil, "InOverdrawn"},
 	}},
-	{"boundary of c-overdrawn: balance + x == 0 - 1", 0, []efsmAccountStep{
+	{"store after a refusal of changeLimit", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
-		{"", "ChangeLimit", []any{764}, nil, "InOverdrawn"},
+		{"", "ChangeLimit", []any{764}, efsmAccountZero, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{706}, []any{706}, "InOverdrawn"},
 	}},
 	{"boundary of c-overdrawn: x == 10000", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -145,7 +150,7 @@ var efsmAccountTests = []efsmAccountTest{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"d2", "Deposit", []any{764}, nil, "InOverdrawn"},
-		{"", "ChangeLimit", []any{0}, nil, "InOverdrawn"},
+		{"", "ChangeLimit", []any{0}, efsmAccountZero, "InOverdrawn"},
 	}},
 	{"boundary of d1-overdrawn: x == 10000", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
@@ -162,60 +167,184 @@ var efsmAccountTests = []efsmAccountTest{
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"w2-overdrawn", "Withdraw", []any{1619}, []any{1619}, "InOverdrawn"},
 	}},
-	{"store after w2", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
-		{"", "Withdraw", []any{1620}, nil, "InOverdrawn"},
+		{"", "Withdraw", []any{1620}, efsmAccountZero, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-765}, "InOverdrawn"},
 	}},
 	{"boundary of w2-overdrawn: x == 0", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
 		{"w2-overdrawn", "Withdraw", []any{0}, []any{0}, "InOverdrawn"},
 	}},
+	{"c-overdrawn with balance = -765", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{1974}, nil, "InOverdrawn"},
+		{"", "Withdraw", []any{1619}, efsmAccountZero, "InOverdrawn"},
+	}},
+	{"d1-overdrawn with balance = -765", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
+		{"d1-overdrawn", "Deposit", []any{6762}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{5997}, "InCredit"},
+	}},
+	{"d2 with balance = -765", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
+		{"d2", "Deposit", []any{342}, nil, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-423}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with balance = -765", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{1257}, []any{1257}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-2022}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with limit = 2384", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{1483}, []any{1483}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-2248}, "InOverdrawn"},
+	}},
 	{"mutant of c-overdrawn with target credit", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
-		{"c-overdrawn", "ChangeLimit", []any{3828}, nil, "InOverdrawn"},
-		{"", "ChangeLimit", []any{0}, nil, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{1942}, nil, "InOverdrawn"},
+		{"", "ChangeLimit", []any{0}, efsmAccountZero, "InOverdrawn"},
+	}},
+	{"mutant of d1-overdrawn with guard x >= 0", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
+		{"d2", "Deposit", []any{720}, nil, "InOverdrawn"},
+		{"", "ChangeLimit", []any{0}, efsmAccountZero, "InOverdrawn"},
 	}},
 	{"mutant of w2-overdrawn with target credit", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{765}, []any{765}, "InOverdrawn"},
-		{"w2-overdrawn", "Withdraw", []any{10}, []any{10}, "InOverdrawn"},
-		{"", "ChangeLimit", []any{0}, nil, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{1385}, []any{1385}, "InOverdrawn"},
+		{"", "ChangeLimit", []any{0}, efsmAccountZero, "InOverdrawn"},
 	}},
-	{"boundary of w2: x == balance + 1", 0, []efsmAccountStep{
+	{"w2 with balance = 9999", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"d1-overdrawn", "Deposit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{10000}, []any{10000}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-1}, "InOverdrawn"},
 	}},
-	{"store after c", 0, []efsmAccountStep{
+	{"m-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-1}, "InOverdrawn"},
+	}},
+	{"c-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{6947}, nil, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{3518}, []any{3518}, "InOverdrawn"},
+	}},
+	{"c-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{7516}, nil, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{3730}, []any{3730}, "InOverdrawn"},
+	}},
+	{"d1-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"d1-overdrawn", "Deposit", []any{7884}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{7883}, "InCredit"},
+	}},
+	{"d1-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"d1-overdrawn", "Deposit", []any{5750}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{5749}, "InCredit"},
+	}},
+	{"d2 with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"d2", "Deposit", []any{0}, nil, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{538}, []any{538}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-539}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with balance = -1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{2362}, []any{2362}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-2363}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with limit = 1", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1}, []any{1}, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{1}, nil, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{0}, []any{0}, "InOverdrawn"},
+	}},
+	{"m-overdrawn with balance = -2384", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{2384}, []any{2384}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-2384}, "InOverdrawn"},
+	}},
+	{"c-overdrawn with balance = -2384", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{2384}, []any{2384}, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{8958}, nil, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{2739}, []any{2739}, "InOverdrawn"},
+	}},
+	{"d1-overdrawn with balance = -2384", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{2384}, []any{2384}, "InOverdrawn"},
+		{"d1-overdrawn", "Deposit", []any{8986}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{6602}, "InCredit"},
+	}},
+	{"d2 with balance = -2384", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{2384}, []any{2384}, "InOverdrawn"},
+		{"d2", "Deposit", []any{448}, nil, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-1936}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with balance = -2384", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{2384}, []any{2384}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{0}, []any{0}, "InOverdrawn"},
 	}},
 	{"store after c", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
 		{"m", "Balance", nil, []any{0}, "InCredit"},
 	}},
-	{"store after c", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
-		{"", "Withdraw", []any{2385}, nil, "InCredit"},
+		{"", "Withdraw", []any{2385}, efsmAccountZero, "InCredit"},
+		{"m", "Balance", nil, []any{0}, "InCredit"},
 	}},
-	{"store after d1", 0, []efsmAccountStep{
+	{"w2 with limit = 2384", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2384}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{1167}, []any{1167}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-1167}, "InOverdrawn"},
+	}},
+	{"m with balance = 4895", 0, []efsmAccountStep{
 		{"d1", "Deposit", []any{4895}, nil, "InCredit"},
 		{"m", "Balance", nil, []any{4895}, "InCredit"},
 	}},
-	{"store after d1", 0, []efsmAccountStep{
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
 		{"d1", "Deposit", []any{4895}, nil, "InCredit"},
-		{"", "Withdraw", []any{4896}, nil, "InCredit"},
+		{"", "Withdraw", []any{4896}, efsmAccountZero, "InCredit"},
+		{"m", "Balance", nil, []any{4895}, "InCredit"},
 	}},
-	{"mutant of w1 with guard x == balance", 0, []efsmAccountStep{
+	{"d1 with balance = 4895", 0, []efsmAccountStep{
 		{"d1", "Deposit", []any{4895}, nil, "InCredit"},
-		{"w1", "Withdraw", []any{3973}, []any{3973}, "InCredit"},
+		{"d1", "Deposit", []any{784}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{5679}, "InCredit"},
 	}},
-	{"mutant of w1 with action nothing", 0, []efsmAccountStep{
+	{"w1 with balance = 4895", 0, []efsmAccountStep{
 		{"d1", "Deposit", []any{4895}, nil, "InCredit"},
-		{"w1", "Withdraw", []any{1990}, []any{1990}, "InCredit"},
-		{"m", "Balance", nil, []any{2905}, "InCredit"},
+		{"w1", "Withdraw", []any{3084}, []any{3084}, "InCredit"},
+		{"m", "Balance", nil, []any{1811}, "InCredit"},
 	}},
 	{"store after w1", 0, []efsmAccountStep{
 		{"w1", "Withdraw", []any{0}, []any{0}, "InCredit"},
@@ -223,14 +352,59 @@ var efsmAccountTests = []efsmAccountTest{
 	}},
 	{"store after w1", 0, []efsmAccountStep{
 		{"w1", "Withdraw", []any{0}, []any{0}, "InCredit"},
-		{"", "Withdraw", []any{1}, nil, "InCredit"},
+		{"", "Withdraw", []any{1}, efsmAccountZero, "InCredit"},
 	}},
 	{"boundary of c: x == 0", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{0}, nil, "InCredit"},
 	}},
-	{"boundary of w2: x == 10000", 0, []efsmAccountStep{
+	{"m-overdrawn with balance = -10000", 0, []efsmAccountStep{
 		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
 		{"w2", "Withdraw", []any{10000}, []any{10000}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-10000}, "InOverdrawn"},
+	}},
+	{"c-overdrawn with balance = -10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{10000}, []any{10000}, "InOverdrawn"},
+		{"c-overdrawn", "ChangeLimit", []any{10000}, nil, "InOverdrawn"},
+	}},
+	{"d1-overdrawn with balance = -10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{10000}, []any{10000}, "InOverdrawn"},
+		{"d1-overdrawn", "Deposit", []any{10000}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{0}, "InCredit"},
+	}},
+	{"d2 with balance = -10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{10000}, []any{10000}, "InOverdrawn"},
+		{"d2", "Deposit", []any{696}, nil, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-9304}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with balance = -10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{10000}, []any{10000}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{0}, []any{0}, "InOverdrawn"},
+	}},
+	{"w2 with limit = 10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{3898}, []any{3898}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-3898}, "InOverdrawn"},
+	}},
+	{"w2 with limit = 10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{5518}, []any{5518}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-5518}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with limit = 10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{8375}, []any{8375}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{1407}, []any{1407}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-9782}, "InOverdrawn"},
+	}},
+	{"w2-overdrawn with limit = 10000", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{10000}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{8375}, []any{8375}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{1073}, []any{1073}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-9448}, "InOverdrawn"},
 	}},
 	{"boundary of d1: x == 0", 0, []efsmAccountStep{
 		{"d1", "Deposit", []any{0}, nil, "InCredit"},
@@ -239,13 +413,65 @@ var efsmAccountTests = []efsmAccountTest{
 		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
 		{"w1", "Withdraw", []any{10000}, []any{10000}, "InCredit"},
 	}},
-	{"boundary of w2: x == balance + limit + 1", 0, []efsmAccountStep{
-		{"", "Withdraw", []any{1}, nil, "InCredit"},
+	{"m with balance = 10000", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{10000}, "InCredit"},
+	}},
+	{"m with balance = 30000", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{30000}, "InCredit"},
+	}},
+	{"d1 with balance = 30000", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{623}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{30623}, "InCredit"},
+	}},
+	{"w1 with balance = 30000", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"w1", "Withdraw", []any{8471}, []any{8471}, "InCredit"},
+		{"m", "Balance", nil, []any{21529}, "InCredit"},
+	}},
+	{"d1 with balance = 10000", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"d1", "Deposit", []any{3594}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{13594}, "InCredit"},
+	}},
+	{"w1 with balance = 10000", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{10000}, nil, "InCredit"},
+		{"w1", "Withdraw", []any{7141}, []any{7141}, "InCredit"},
+		{"m", "Balance", nil, []any{2859}, "InCredit"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAccountStep{
+		{"", "Withdraw", []any{1}, efsmAccountZero, "InCredit"},
+		{"m", "Balance", nil, []any{0}, "InCredit"},
+	}},
+	{"d1 with balance = 0", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{8882}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{8882}, "InCredit"},
+	}},
+	{"d1 with balance = 0", 0, []efsmAccountStep{
+		{"d1", "Deposit", []any{3541}, nil, "InCredit"},
+		{"m", "Balance", nil, []any{3541}, "InCredit"},
+	}},
+	{"w2-overdrawn with limit = 2659", 0, []efsmAccountStep{
+		{"c", "ChangeLimit", []any{2659}, nil, "InCredit"},
+		{"w2", "Withdraw", []any{111}, []any{111}, "InOverdrawn"},
+		{"w2-overdrawn", "Withdraw", []any{2078}, []any{2078}, "InOverdrawn"},
+		{"m-overdrawn", "Balance", nil, []any{-2189}, "InOverdrawn"},
 	}},
 }
 
 // efsmAccountValues holds arguments or outputs.
 type efsmAccountValues []any
+
+// efsmAccountZero stands for outputs that are all zero values.
+var efsmAccountZero = efsmAccountValues{nil}
 
 // efsmAccountStep is one call of the adapter, and what the model expects of it.
 type efsmAccountStep struct {
@@ -294,18 +520,30 @@ func efsmAccount_diverge(adapter reflect.Value, steps []efsmAccountStep) (n int,
 	}()
 	for _, s := range steps {
 		n++
+		if method := adapter.MethodByName(s.Method); s.Transition == "" && method.IsValid() && !efsmAccount_canRefuse(method) {
+			break // its caller must meet the guard, so the rest does not apply
+		}
 		if s.Method != "" {
 			if problem = efsmAccount_call(adapter, s); problem != "" {
 				return n, problem
 			}
 		}
-		if adapter.MethodByName(s.Check).IsValid() {
-			if problem = efsmAccount_call(adapter, efsmAccountStep{Transition: s.Transition, Method: s.Check}); problem != "" {
+		if method := adapter.MethodByName(s.Check); method.IsValid() {
+			check := efsmAccountStep{Transition: s.Check, Method: s.Check}
+			if _, asks := method.Interface().(func() bool); asks {
+				check.Want = efsmAccountValues{true}
+			}
+			if problem = efsmAccount_call(adapter, check); problem != "" {
 				return n, "then " + s.Check + ": " + problem
 			}
 		}
 	}
 	return n, ""
+}
+
+func efsmAccount_canRefuse(method reflect.Value) bool {
+	n := method.Type().NumOut()
+	return n > 0 && method.Type().Out(n-1) == reflect.TypeOf((*error)(nil)).Elem()
 }
 
 func efsmAccount_call(adapter reflect.Value, s efsmAccountStep) (problem string) {
@@ -321,8 +559,7 @@ func efsmAccount_call(adapter reflect.Value, s efsmAccountStep) (problem string)
 		}
 	}
 	got := method.Call(args)
-	refuses := len(got) > 0 && got[len(got)-1].Type() == reflect.TypeOf((*error)(nil)).Elem()
-	if refuses {
+	if efsmAccount_canRefuse(method) {
 		err := got[len(got)-1]
 		if got = got[:len(got)-1]; !err.IsNil() && s.Transition != "" {
 			return fmt.Sprintf("got the error %q", err.Interface())
@@ -331,6 +568,13 @@ func efsmAccount_call(adapter reflect.Value, s efsmAccountStep) (problem string)
 		}
 	}
 	if len(s.Want) == 0 {
+		return ""
+	} else if s.Want[0] == nil {
+		for _, v := range got {
+			if !v.IsZero() {
+				return fmt.Sprintf("got %v from a refused call, want a zero value", v.Interface())
+			}
+		}
 		return ""
 	}
 	if len(got) == 1 && (len(s.Want) > 1 || !efsmAccount_equal(got[0], s.Want[0])) {
@@ -410,25 +654,31 @@ func (v efsmAccountValues) String() string {
 // efsmAccount_describe lists the calls, with runs of equal ones and the middle of a long list left out.
 func efsmAccount_describe(steps []efsmAccountStep) string {
 	var lines []string
+	n := 0
 	for i, times := 0, 1; i < len(steps); i++ {
 		s := steps[i]
-		if i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
+		if s.Method == "" && strings.HasPrefix(s.Transition, "(") {
+			continue // a start, or a jump between shared states
+		}
+		if n++; i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
 			times++
 			continue
 		}
-		line := fmt.Sprintf("%4d. %s(%s)", i+2-times, s.Method, s.Args)
+		line := fmt.Sprintf("%4d. %s(%s)", n+1-times, s.Method, s.Args)
 		if s.Method == "" {
-			line = fmt.Sprintf("%4d. no call", i+2-times)
+			line = fmt.Sprintf("%4d. no call", n+1-times)
 		}
 		if times > 1 {
 			line += fmt.Sprintf(" %d times", times)
 		}
 		if s.Transition != "" {
 			line += ", transition " + s.Transition
+		} else {
+			line += ", to be refused"
 		}
 		lines, times = append(lines, line+"\n"), 1
 	}
-	if n := len(lines); n > 60 {
+	if n = len(lines); n > 60 {
 		lines = append(append(lines[:30:30], "      ...\n"), lines[n-30:]...)
 	}
 	return strings.Join(lines, "")

@@ -3,6 +3,8 @@ package atm
 
 import "errors"
 
+//go:generate go run ../../../cmd/metamorph efsm generate --write . atm.yaml
+
 // The reasons for a refusal.
 var (
 	ErrScreen = errors.New("not offered on this screen")

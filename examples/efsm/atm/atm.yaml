@@ -3,6 +3,7 @@
 name: atm
 initial: idle
 refuses: all
+refusal_outputs: zero
 store: {pin: 4711, attempts: 0, checking: 1500, savings: 0, today: 0}
 transitions:
   - {name: insert, from: idle, to: asking, input: insertCard}

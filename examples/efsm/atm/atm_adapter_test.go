@@ -15,7 +15,7 @@ type atmAdapter struct {
 }
 
 // newAtmAdapter is called afresh for each sequence.
-func newAtmAdapter(t *testing.T) *atmAdapter {
+func newAtmAdapter(*testing.T) *atmAdapter {
 	return &atmAdapter{New()}
 }
 

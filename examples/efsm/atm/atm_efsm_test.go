@@ -39,34 +39,34 @@ var efsmAtmTests = []efsmAtmTest{
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3582}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{7410}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8092}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2958}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after rightPIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6952}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{9381}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{761}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{1905}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2187}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4561}, []any{"card kept"}, "InRetained"},
 	}},
 	{"store after leave", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{5639}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{5029}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9856}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{746}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after leave", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{7482}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{1784}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{5187}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{6985}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1561}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{2324}, []any{"card kept"}, "InRetained"},
 	}},
 	{"store after changePIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -95,8 +95,8 @@ var efsmAtmTests = []efsmAtmTest{
 		{"changePIN", "ChangePIN", []any{5508, 5508}, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{5726}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2690}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{7915}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{7240}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after changePIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -104,16 +104,26 @@ var efsmAtmTests = []efsmAtmTest{
 		{"changePIN", "ChangePIN", []any{5508, 5508}, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{9510}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6624}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{16}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{6696}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3792}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{9342}, []any{"card kept"}, "InRetained"},
 	}},
-	{"store after depositChecking", 0, []efsmAtmStep{
+	{"changePIN with pin = 5508", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{5508, 5508}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{8860, 8860}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{8860}, []any{"welcome"}, "InMenu"},
+	}},
+	{"withdrawChecking with checking = 1787", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"depositChecking", "Deposit", []any{287}, []any{1787}, "InOnChecking"},
 		{"withdrawChecking", "Withdraw", []any{1000}, []any{787}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{114}, []any{901}, "InOnChecking"},
 	}},
 	{"store after depositChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -123,22 +133,28 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeChecking", "Back", nil, nil, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 	}},
-	{"store after depositChecking", 0, []efsmAtmStep{
+	{"depositChecking with checking = 1787", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"depositChecking", "Deposit", []any{287}, []any{1787}, "InOnChecking"},
-		{"closeChecking", "Back", nil, nil, "InMenu"},
-		{"leave", "Eject", nil, nil, "InIdle"},
+		{"depositChecking", "Deposit", []any{791}, []any{2578}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{821}, []any{3399}, "InOnChecking"},
+	}},
+	{"save with checking = 1787", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{287}, []any{1787}, "InOnChecking"},
+		{"save", "Transfer", []any{1386}, []any{401}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1405}, []any{1806}, "InOnChecking"},
 	}},
 	{"store after withdrawChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
-		{"depositChecking", "Deposit", []any{1367}, []any{1867}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{838}, []any{1338}, "InOnChecking"},
 	}},
 	{"store after withdrawChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -147,6 +163,14 @@ var efsmAtmTests = []efsmAtmTest{
 		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
 		{"closeChecking", "Back", nil, nil, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+	}},
+	{"openChecking with checking = 500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{500}, "InOnChecking"},
 	}},
 	{"mutant of newDay with action nothing", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -161,35 +185,58 @@ var efsmAtmTests = []efsmAtmTest{
 		{"openChecking", "Open", []any{false}, []any{500}, "InOnChecking"},
 		{"withdrawChecking", "Withdraw", []any{500}, []any{0}, "InOnChecking"},
 	}},
-	{"mutant of withdrawChecking with action checking = checking - amount", 0, []efsmAtmStep{
+	{"withdrawChecking with checking = 1500", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
-		{"", "Withdraw", []any{500}, nil, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1031}, []any{1531}, "InOnChecking"},
+	}},
+	{"withdrawChecking with today = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1705}, []any{2205}, "InOnChecking"},
+	}},
+	{"withdrawChecking with today = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{743}, []any{1243}, "InOnChecking"},
+	}},
+	{"mutant of withdrawChecking with guard amount % 20 == 0 && amount <= checking && amount <= 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
+		{"", "Withdraw", []any{500}, efsmAtmZero, "InOnChecking"},
 	}},
 	{"store after save", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
-		{"depositChecking", "Deposit", []any{115}, []any{115}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{903}, []any{903}, "InOnChecking"},
 	}},
 	{"store after save", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
-		{"depositChecking", "Deposit", []any{1336}, []any{1336}, "InOnChecking"},
-		{"withdrawChecking", "Withdraw", []any{1000}, []any{336}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{2000}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{1000}, "InOnChecking"},
 	}},
-	{"store after save", 0, []efsmAtmStep{
+	{"unsave with checking = 0", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
 		{"closeChecking", "Back", nil, nil, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{1500}, "InOnSavings"},
+		{"unsave", "Transfer", []any{333}, []any{1167}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1006}, []any{2173}, "InOnSavings"},
 	}},
 	{"store after save", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -209,8 +256,33 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeChecking", "Back", nil, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6060}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{8240}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1969}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1151}, []any{"try again"}, "InAsking"},
+	}},
+	{"openChecking with checking = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{0}, "InOnChecking"},
+	}},
+	{"depositChecking with checking = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1223}, []any{1223}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1384}, []any{2607}, "InOnChecking"},
+	}},
+	{"save with checking = 1", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1}, []any{1}, "InOnChecking"},
+		{"save", "Transfer", []any{1}, []any{0}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1489}, []any{1489}, "InOnChecking"},
 	}},
 	{"store after closeChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -228,15 +300,15 @@ var efsmAtmTests = []efsmAtmTest{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 	}},
-	{"store after closeChecking", 0, []efsmAtmStep{
+	{"store after openChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"closeChecking", "Back", nil, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6467}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6453}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2197}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3531}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after closeChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -245,9 +317,19 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeChecking", "Back", nil, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{1595}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{4764}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{4784}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{757}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{607}, []any{"try again"}, "InAsking"},
+	}},
+	{"store after closeChecking", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9566}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9764}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{794}, []any{"card kept"}, "InRetained"},
 	}},
 	{"store after closeChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -257,11 +339,29 @@ var efsmAtmTests = []efsmAtmTest{
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"withdrawChecking", "Withdraw", []any{1000}, []any{500}, "InOnChecking"},
 	}},
-	{"boundary of depositChecking: amount == 1", 0, []efsmAtmStep{
+	{"depositChecking with checking = 1501", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"depositChecking", "Deposit", []any{1}, []any{1501}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{144}, []any{1645}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1816}, []any{3461}, "InOnChecking"},
+	}},
+	{"withdrawChecking with checking = 1501", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1}, []any{1501}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{501}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1659}, []any{2160}, "InOnChecking"},
+	}},
+	{"save with checking = 1501", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1}, []any{1501}, "InOnChecking"},
+		{"save", "Transfer", []any{529}, []any{972}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{392}, []any{1364}, "InOnChecking"},
 	}},
 	{"boundary of save: amount == 2000", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -270,100 +370,215 @@ var efsmAtmTests = []efsmAtmTest{
 		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
 		{"save", "Transfer", []any{2000}, []any{1500}, "InOnChecking"},
 	}},
-	{"boundary of withdrawChecking: amount % 20 == 0 + 1", 0, []efsmAtmStep{
+	{"openChecking with checking = 3500", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Withdraw", []any{1}, nil, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{3500}, "InOnChecking"},
+	}},
+	{"openChecking with checking = 5500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{5500}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{5500}, "InOnChecking"},
+	}},
+	{"depositChecking with checking = 7500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{5500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{7500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{841}, []any{8341}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{98}, []any{8439}, "InOnChecking"},
+	}},
+	{"withdrawChecking with checking = 7500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{5500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{7500}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{1000}, []any{6500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1793}, []any{8293}, "InOnChecking"},
+	}},
+	{"save with checking = 7500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{5500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{7500}, "InOnChecking"},
+		{"save", "Transfer", []any{487}, []any{7013}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1855}, []any{8868}, "InOnChecking"},
+	}},
+	{"unsave with checking = 5060", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{2000}, []any{3500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1560}, []any{5060}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1714}, []any{1714}, "InOnSavings"},
+		{"unsave", "Transfer", []any{1325}, []any{389}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1684}, []any{2073}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"", "Withdraw", []any{1}, efsmAtmZero, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1337}, []any{2837}, "InOnChecking"},
 	}},
 	{"boundary of withdrawChecking: amount == checking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"save", "Transfer", []any{1420}, []any{80}, "InOnChecking"},
-		{"withdrawChecking", "Withdraw", []any{80}, []any{0}, "InOnChecking"},
+		{"save", "Transfer", []any{1200}, []any{300}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{300}, []any{0}, "InOnChecking"},
 	}},
-	{"boundary of withdrawChecking: amount == checking + 1", 0, []efsmAtmStep{
+	{"save with savings = 1200", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1200}, []any{300}, "InOnChecking"},
+		{"save", "Transfer", []any{199}, []any{101}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1546}, []any{1647}, "InOnChecking"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1085}, []any{415}, "InOnChecking"},
+		{"save", "Transfer", []any{37}, []any{378}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1}, []any{379}, "InOnChecking"},
+		{"", "Withdraw", []any{380}, efsmAtmZero, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{125}, []any{504}, "InOnChecking"},
+	}},
+	{"store after a refusal of transfer", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"", "Transfer", []any{1501}, efsmAtmZero, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{369}, []any{1869}, "InOnChecking"},
+	}},
+	{"openSavings with savings = 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"save", "Transfer", []any{1}, []any{1499}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1498}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1497}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1496}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1495}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1494}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1493}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1492}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1491}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1490}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1489}, "InOnChecking"},
-		{"save", "Transfer", []any{1}, []any{1488}, "InOnChecking"},
-		{"save", "Transfer", []any{1430}, []any{58}, "InOnChecking"},
-		{"depositChecking", "Deposit", []any{1}, []any{59}, "InOnChecking"},
-		{"", "Withdraw", []any{60}, nil, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{1}, "InOnSavings"},
 	}},
-	{"boundary of withdrawChecking: today + amount == 1000 + 1", 0, []efsmAtmStep{
+	{"save with savings = 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Withdraw", []any{1320}, nil, "InOnChecking"},
+		{"save", "Transfer", []any{1}, []any{1499}, "InOnChecking"},
+		{"save", "Transfer", []any{1487}, []any{12}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1228}, []any{1240}, "InOnChecking"},
 	}},
-	{"boundary of save: amount == checking + 1", 0, []efsmAtmStep{
+	{"mutant of save with action checking = checking - amount; savings = amount", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Transfer", []any{1501}, nil, "InOnChecking"},
+		{"save", "Transfer", []any{1}, []any{1499}, "InOnChecking"},
+		{"save", "Transfer", []any{1319}, []any{180}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{1320}, "InOnSavings"},
 	}},
 	{"refusal of insertCard in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "InsertCard", nil, nil, "InOnChecking"},
+		{"", "InsertCard", nil, efsmAtmZero, "InOnChecking"},
 	}},
 	{"refusal of midnight in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Midnight", nil, nil, "InOnChecking"},
+		{"", "Midnight", nil, efsmAtmZero, "InOnChecking"},
 	}},
 	{"refusal of enterPIN in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "EnterPIN", []any{1261}, nil, "InOnChecking"},
+		{"", "EnterPIN", []any{4711}, efsmAtmZero, "InOnChecking"},
 	}},
 	{"refusal of eject in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Eject", nil, nil, "InOnChecking"},
+		{"", "Eject", nil, efsmAtmZero, "InOnChecking"},
 	}},
 	{"refusal of service in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Service", []any{678365}, nil, "InOnChecking"},
+		{"", "Service", []any{175316}, efsmAtmZero, "InOnChecking"},
 	}},
 	{"refusal of changePIN in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "ChangePIN", []any{9301, 4860}, nil, "InOnChecking"},
+		{"", "ChangePIN", []any{2647, 2647}, efsmAtmZero, "InOnChecking"},
 	}},
 	{"refusal of open in onChecking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
-		{"", "Open", []any{false}, nil, "InOnChecking"},
+		{"", "Open", []any{false}, efsmAtmZero, "InOnChecking"},
 	}},
-	{"store after withdrawSavings", 0, []efsmAtmStep{
+	{"depositChecking with checking = 1500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{97}, []any{1597}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{131}, []any{1728}, "InOnChecking"},
+	}},
+	{"save with checking = 1500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1475}, []any{25}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1577}, []any{1602}, "InOnChecking"},
+	}},
+	{"save with savings = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{623}, []any{877}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{919}, []any{1796}, "InOnChecking"},
+	}},
+	{"save with savings = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1206}, []any{294}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1952}, []any{2246}, "InOnChecking"},
+	}},
+	{"mutant of withdrawChecking with action checking = checking - amount; today = amount", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{60}, []any{1440}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{940}, []any{500}, "InOnChecking"},
+		{"", "Withdraw", []any{60}, efsmAtmZero, "InOnChecking"},
+	}},
+	{"withdrawSavings with today = 300", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
 		{"withdrawSavings", "Withdraw", []any{300}, []any{1173}, "InOnSavings"},
 		{"withdrawSavings", "Withdraw", []any{700}, []any{471}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1161}, []any{1632}, "InOnSavings"},
 	}},
 	{"store after withdrawSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -373,6 +588,29 @@ var efsmAtmTests = []efsmAtmTest{
 		{"withdrawSavings", "Withdraw", []any{300}, []any{1173}, "InOnSavings"},
 		{"closeSavings", "Back", nil, nil, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+	}},
+	{"store after withdrawSavings", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{300}, []any{1173}, "InOnSavings"},
+		{"closeSavings", "Back", nil, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+	}},
+	{"store after withdrawSavings", 8, []efsmAtmStep{
+		{"wrongPIN", "EnterPIN", []any{8363}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9624}, []any{"try again"}, "InAsking"},
+	}},
+	{"mutant of withdrawSavings with guard amount % 20 == 0 && savings < 50000 && amount + 2 <= savings && amount <= 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{300}, []any{1173}, "InOnSavings"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InOnSavings"},
 	}},
 	{"store after withdrawFree", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -405,11 +643,15 @@ var efsmAtmTests = []efsmAtmTest{
 		{"depositSavings", "Deposit", []any{2000}, []any{48029}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{50029}, "InOnSavings"},
 		{"withdrawFree", "Withdraw", []any{1000}, []any{49029}, "InOnSavings"},
-		{"depositSavings", "Deposit", []any{1293}, []any{50322}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{923}, []any{49952}, "InOnSavings"},
 	}},
-	{"store after withdrawFree", 30, []efsmAtmStep{
+	{"save with savings = 51029", 30, []efsmAtmStep{
 		{"closeSavings", "Back", nil, nil, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1879}, []any{3379}, "InOnChecking"},
+		{"save", "Transfer", []any{2000}, []any{1379}, "InOnChecking"},
+		{"save", "Transfer", []any{828}, []any{551}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{636}, []any{1187}, "InOnChecking"},
 	}},
 	{"store after withdrawFree", 31, []efsmAtmStep{
 		{"leave", "Eject", nil, nil, "InIdle"},
@@ -417,22 +659,43 @@ var efsmAtmTests = []efsmAtmTest{
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 	}},
 	{"store after withdrawFree", 33, []efsmAtmStep{
-		{"wrongPIN", "EnterPIN", []any{8766}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{390}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1246}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{234}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after withdrawFree", 33, []efsmAtmStep{
-		{"wrongPIN", "EnterPIN", []any{5981}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{472}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{403}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{129}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9028}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4904}, []any{"card kept"}, "InRetained"},
 	}},
-	{"mutant of withdrawFree with action savings = savings - amount", 30, []efsmAtmStep{
-		{"", "Withdraw", []any{1000}, nil, "InOnSavings"},
+	{"openSavings with savings = 50554", 30, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{1525}, []any{50554}, "InOnSavings"},
+		{"closeSavings", "Back", nil, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{50554}, "InOnSavings"},
 	}},
-	{"boundary of withdrawFree: amount % 20 == 0 + 1", 29, []efsmAtmStep{
-		{"", "Withdraw", []any{1}, nil, "InOnSavings"},
+	{"depositSavings with savings = 52554", 31, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{2000}, []any{52554}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1053}, []any{53607}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{491}, []any{54098}, "InOnSavings"},
 	}},
-	{"boundary of withdrawFree: today + amount == 1000 + 1", 29, []efsmAtmStep{
-		{"", "Withdraw", []any{2000}, nil, "InOnSavings"},
+	{"unsave with savings = 52554", 32, []efsmAtmStep{
+		{"unsave", "Transfer", []any{1383}, []any{51171}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{270}, []any{51441}, "InOnSavings"},
+	}},
+	{"mutant of withdrawFree with guard amount % 20 == 0 && savings >= 50000 && amount <= 1000", 31, []efsmAtmStep{
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InOnSavings"},
+	}},
+	{"withdrawFree with savings = 50029", 30, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{1632}, []any{50661}, "InOnSavings"},
+	}},
+	{"withdrawFree with savings = 50029", 30, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{110}, []any{49139}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 29, []efsmAtmStep{
+		{"", "Withdraw", []any{421}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{965}, []any{50994}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 30, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{591}, []any{50620}, "InOnSavings"},
 	}},
 	{"boundary of withdrawSavings: savings == 50000 - 1", 13, []efsmAtmStep{
 		{"depositSavings", "Deposit", []any{1970}, []any{19999}, "InOnSavings"},
@@ -451,12 +714,13 @@ var efsmAtmTests = []efsmAtmTest{
 		{"depositSavings", "Deposit", []any{2000}, []any{45999}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{47999}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{49999}, "InOnSavings"},
-		{"withdrawSavings", "Withdraw", []any{980}, []any{49017}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{680}, []any{49317}, "InOnSavings"},
 	}},
-	{"boundary of withdrawFree: savings == 50000 - 1", 29, []efsmAtmStep{
+	{"withdrawSavings with savings = 49999", 29, []efsmAtmStep{
 		{"withdrawSavings", "Withdraw", []any{1000}, []any{48997}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{907}, []any{49904}, "InOnSavings"},
 	}},
-	{"boundary of withdrawSavings: savings == 50000", 13, []efsmAtmStep{
+	{"boundary of withdrawFree: savings == 50000", 13, []efsmAtmStep{
 		{"depositSavings", "Deposit", []any{1971}, []any{20000}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{22000}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{24000}, "InOnSavings"},
@@ -473,9 +737,6 @@ var efsmAtmTests = []efsmAtmTest{
 		{"depositSavings", "Deposit", []any{2000}, []any{46000}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{48000}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{2000}, []any{50000}, "InOnSavings"},
-		{"withdrawFree", "Withdraw", []any{400}, []any{49600}, "InOnSavings"},
-	}},
-	{"boundary of withdrawFree: savings == 50000", 29, []efsmAtmStep{
 		{"withdrawFree", "Withdraw", []any{1000}, []any{49000}, "InOnSavings"},
 	}},
 	{"store after unsave", 0, []efsmAtmStep{
@@ -495,35 +756,54 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeSavings", "Back", nil, nil, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1644}, "InOnChecking"},
 	}},
-	{"store after unsave", 0, []efsmAtmStep{
+	{"unsave with checking = 1644", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
 		{"unsave", "Transfer", []any{144}, []any{1331}, "InOnSavings"},
-		{"closeSavings", "Back", nil, nil, "InMenu"},
-		{"leave", "Eject", nil, nil, "InIdle"},
-		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"unsave", "Transfer", []any{472}, []any{859}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1050}, []any{1909}, "InOnSavings"},
 	}},
-	{"store after unsave", 8, []efsmAtmStep{
-		{"wrongPIN", "EnterPIN", []any{4886}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{1056}, []any{"try again"}, "InAsking"},
-	}},
-	{"mutant of withdrawSavings with action savings = savings - (amount + 2)", 0, []efsmAtmStep{
+	{"withdrawSavings with savings = 1475", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
 		{"withdrawSavings", "Withdraw", []any{1000}, []any{473}, "InOnSavings"},
-		{"", "Withdraw", []any{460}, nil, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1356}, []any{1829}, "InOnSavings"},
 	}},
-	{"boundary of withdrawSavings: amount % 20 == 0 + 1", 0, []efsmAtmStep{
+	{"withdrawSavings with today = 0", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
-		{"", "Withdraw", []any{1}, nil, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{1000}, []any{473}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{159}, []any{632}, "InOnSavings"},
+	}},
+	{"withdrawSavings with today = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{1000}, []any{473}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{250}, []any{723}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"", "Withdraw", []any{1}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{143}, []any{1618}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"", "Withdraw", []any{1}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{316}, []any{1791}, "InOnSavings"},
 	}},
 	{"boundary of unsave: amount == savings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -532,12 +812,14 @@ var efsmAtmTests = []efsmAtmTest{
 		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
 		{"unsave", "Transfer", []any{1475}, []any{0}, "InOnSavings"},
 	}},
-	{"boundary of unsave: amount == 1", 0, []efsmAtmStep{
+	{"unsave with checking = 1501", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
 		{"unsave", "Transfer", []any{1}, []any{1474}, "InOnSavings"},
+		{"unsave", "Transfer", []any{883}, []any{591}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{134}, []any{725}, "InOnSavings"},
 	}},
 	{"store after depositSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -556,6 +838,53 @@ var efsmAtmTests = []efsmAtmTest{
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+	}},
+	{"store after depositSavings", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"closeSavings", "Back", nil, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2893}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8670}, []any{"try again"}, "InAsking"},
+	}},
+	{"store after depositSavings", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"closeSavings", "Back", nil, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{5920}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9590}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{2237}, []any{"card kept"}, "InRetained"},
+	}},
+	{"depositSavings with savings = 1475", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{19}, []any{1494}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1470}, []any{2964}, "InOnSavings"},
+	}},
+	{"unsave with checking = 1500", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"unsave", "Transfer", []any{881}, []any{594}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{784}, []any{1378}, "InOnSavings"},
+	}},
+	{"unsave with savings = 1475", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1475}, []any{1475}, "InOnSavings"},
+		{"unsave", "Transfer", []any{690}, []any{785}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{423}, []any{1208}, "InOnSavings"},
 	}},
 	{"store after closeSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -581,8 +910,8 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeSavings", "Back", nil, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3167}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{8023}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2940}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1958}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after closeSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -591,9 +920,9 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeSavings", "Back", nil, nil, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2131}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3944}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{396}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{9504}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1424}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{397}, []any{"card kept"}, "InRetained"},
 	}},
 	{"store after closeSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -602,11 +931,87 @@ var efsmAtmTests = []efsmAtmTest{
 		{"closeSavings", "Back", nil, nil, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 	}},
-	{"boundary of depositSavings: amount == 1", 0, []efsmAtmStep{
+	{"depositSavings with savings = 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
 		{"depositSavings", "Deposit", []any{1}, []any{1}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{532}, []any{533}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{77}, []any{610}, "InOnSavings"},
+	}},
+	{"unsave with savings = 1", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1}, []any{1}, "InOnSavings"},
+		{"unsave", "Transfer", []any{1}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{515}, []any{515}, "InOnSavings"},
+	}},
+	{"unsave with savings = 1", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1}, []any{1}, "InOnSavings"},
+		{"unsave", "Transfer", []any{1}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1258}, []any{1258}, "InOnSavings"},
+	}},
+	{"boundary of withdrawFree: today + amount == 1000 + 1", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{2000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{4000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{6000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{8000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{10000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{12000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{14000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{16000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{18000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{20000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{22000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{24000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{26000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{28000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{30000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{32000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{34000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{36000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{38000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{40000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{42000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{44000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{46000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{48000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{50000}, "InOnSavings"},
+		{"", "Withdraw", []any{1740}, efsmAtmZero, "InOnSavings"},
+	}},
+	{"withdrawFree with savings = 50000", 28, []efsmAtmStep{
+		{"withdrawFree", "Withdraw", []any{1000}, []any{49000}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{162}, []any{49162}, "InOnSavings"},
+	}},
+	{"withdrawFree with savings = 50000", 29, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{1650}, []any{50650}, "InOnSavings"},
+	}},
+	{"withdrawFree with today = 0", 29, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{1265}, []any{50265}, "InOnSavings"},
+	}},
+	{"withdrawFree with today = 0", 29, []efsmAtmStep{
+		{"depositSavings", "Deposit", []any{623}, []any{49623}, "InOnSavings"},
+	}},
+	{"withdrawFree with today = 0", 28, []efsmAtmStep{
+		{"withdrawFree", "Withdraw", []any{960}, []any{49040}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1483}, []any{50523}, "InOnSavings"},
+	}},
+	{"mutant of withdrawFree with action savings = savings - amount; today = amount", 28, []efsmAtmStep{
+		{"closeSavings", "Back", nil, nil, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{1500}, []any{0}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{51500}, "InOnSavings"},
+		{"withdrawFree", "Withdraw", []any{840}, []any{50660}, "InOnSavings"},
+		{"withdrawFree", "Withdraw", []any{160}, []any{50500}, "InOnSavings"},
+		{"", "Withdraw", []any{840}, efsmAtmZero, "InOnSavings"},
 	}},
 	{"boundary of unsave: amount == 2000", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -615,82 +1020,116 @@ var efsmAtmTests = []efsmAtmTest{
 		{"depositSavings", "Deposit", []any{2000}, []any{2000}, "InOnSavings"},
 		{"unsave", "Transfer", []any{2000}, []any{0}, "InOnSavings"},
 	}},
-	{"boundary of withdrawSavings: amount + 2 == savings", 0, []efsmAtmStep{
+	{"withdrawSavings with savings = 2000", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"depositSavings", "Deposit", []any{722}, []any{722}, "InOnSavings"},
-		{"withdrawSavings", "Withdraw", []any{720}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{2000}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{1000}, []any{998}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{488}, []any{1486}, "InOnSavings"},
 	}},
-	{"boundary of withdrawSavings: amount + 2 == savings + 1", 0, []efsmAtmStep{
+	{"unsave with savings = 2000", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"depositSavings", "Deposit", []any{301}, []any{301}, "InOnSavings"},
-		{"", "Withdraw", []any{300}, nil, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{2000}, []any{2000}, "InOnSavings"},
+		{"unsave", "Transfer", []any{1360}, []any{640}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{617}, []any{1257}, "InOnSavings"},
 	}},
-	{"boundary of unsave: amount == savings + 1", 0, []efsmAtmStep{
+	{"withdrawSavings with savings = 1002", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "Transfer", []any{1}, nil, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1002}, []any{1002}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{1000}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1359}, []any{1359}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1001}, []any{1001}, "InOnSavings"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1865}, []any{2866}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1001}, []any{1001}, "InOnSavings"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{215}, []any{1216}, "InOnSavings"},
+	}},
+	{"store after a refusal of transfer", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"", "Transfer", []any{1}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1716}, []any{1716}, "InOnSavings"},
 	}},
 	{"refusal of insertCard in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "InsertCard", nil, nil, "InOnSavings"},
+		{"", "InsertCard", nil, efsmAtmZero, "InOnSavings"},
 	}},
 	{"refusal of midnight in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "Midnight", nil, nil, "InOnSavings"},
+		{"", "Midnight", nil, efsmAtmZero, "InOnSavings"},
 	}},
 	{"refusal of enterPIN in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "EnterPIN", []any{8628}, nil, "InOnSavings"},
+		{"", "EnterPIN", []any{4711}, efsmAtmZero, "InOnSavings"},
 	}},
 	{"refusal of eject in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "Eject", nil, nil, "InOnSavings"},
+		{"", "Eject", nil, efsmAtmZero, "InOnSavings"},
 	}},
 	{"refusal of service in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "Service", []any{607276}, nil, "InOnSavings"},
+		{"", "Service", []any{175316}, efsmAtmZero, "InOnSavings"},
 	}},
 	{"refusal of changePIN in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "ChangePIN", []any{1372, 5952}, nil, "InOnSavings"},
+		{"", "ChangePIN", []any{3312, 3312}, efsmAtmZero, "InOnSavings"},
 	}},
 	{"refusal of open in onSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"", "Open", []any{false}, nil, "InOnSavings"},
+		{"", "Open", []any{false}, efsmAtmZero, "InOnSavings"},
 	}},
 	{"store after openSavings", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"depositSavings", "Deposit", []any{1018}, []any{1018}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1710}, []any{1710}, "InOnSavings"},
 	}},
-	{"store after openSavings", 0, []efsmAtmStep{
+	{"depositSavings with savings = 0", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"depositSavings", "Deposit", []any{1318}, []any{1318}, "InOnSavings"},
-		{"withdrawSavings", "Withdraw", []any{1000}, []any{316}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1670}, []any{1670}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1419}, []any{3089}, "InOnSavings"},
 	}},
-	{"boundary of rightPIN: p == 9999", 0, []efsmAtmStep{
+	{"depositSavings with savings = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{861}, []any{861}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{668}, []any{1529}, "InOnSavings"},
+	}},
+	{"rightPIN with pin = 9999", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
@@ -698,20 +1137,104 @@ var efsmAtmTests = []efsmAtmTest{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{9999}, []any{"welcome"}, "InMenu"},
 	}},
+	{"wrongPIN with pin = 9999", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9236}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{4285}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{3337}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with pin = 9999", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8286}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8492}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{9417}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with pin = 9999", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1303}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8402}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{6258}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with pin = 9999", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1303}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8402}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4527}, []any{"card kept"}, "InRetained"},
+	}},
+	{"release with pin = 9999", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1303}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8402}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4434}, []any{"card kept"}, "InRetained"},
+		{"release", "Service", []any{370972}, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8200}, []any{"try again"}, "InAsking"},
+	}},
+	{"release with pin = 9999", 10, []efsmAtmStep{
+		{"wrongPIN", "EnterPIN", []any{91}, []any{"try again"}, "InAsking"},
+	}},
+	{"changePIN with pin = 9999", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{7149, 7149}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+	}},
+	{"withdrawSavings with today = 920", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9999, 9999}, nil, "InMenu"},
+		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
+		{"save", "Transfer", []any{656}, []any{844}, "InOnChecking"},
+		{"withdrawChecking", "Withdraw", []any{840}, []any{4}, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1}, []any{5}, "InOnChecking"},
+		{"closeChecking", "Back", nil, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{656}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1898}, []any{2554}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{80}, []any{2472}, "InOnSavings"},
+		{"withdrawSavings", "Withdraw", []any{80}, []any{2390}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{880}, []any{3270}, "InOnSavings"},
+	}},
 	{"boundary of changePIN: fresh == again", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"changePIN", "ChangePIN", []any{8893, 8893}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1703, 1703}, nil, "InMenu"},
 	}},
-	{"boundary of changePIN: fresh == again - 1", 0, []efsmAtmStep{
+	{"store after a refusal of changePIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "ChangePIN", []any{8299, 8300}, nil, "InMenu"},
-	}},
-	{"boundary of changePIN: fresh == again + 1", 0, []efsmAtmStep{
+		{"", "ChangePIN", []any{7274, 7275}, efsmAtmZero, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "ChangePIN", []any{6672, 6671}, nil, "InMenu"},
+	}},
+	{"store after a refusal of changePIN", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"", "ChangePIN", []any{6509, 6508}, efsmAtmZero, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 	}},
 	{"boundary of changePIN: fresh == pin - 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -726,78 +1249,168 @@ var efsmAtmTests = []efsmAtmTest{
 	{"boundary of changePIN: fresh == pin", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "ChangePIN", []any{4711, 4711}, nil, "InMenu"},
+		{"", "ChangePIN", []any{4711, 4711}, efsmAtmZero, "InMenu"},
 	}},
-	{"boundary of withdrawSavings: today + amount == 1000 + 1", 0, []efsmAtmStep{
-		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
-		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
-		{"depositSavings", "Deposit", []any{1159}, []any{1159}, "InOnSavings"},
-		{"", "Withdraw", []any{1140}, nil, "InOnSavings"},
-	}},
-	{"mutant of withdrawChecking with action checking = checking - amount; today = today + amount + 1", 0, []efsmAtmStep{
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
 		{"openChecking", "Open", []any{false}, []any{1500}, "InOnChecking"},
 		{"save", "Transfer", []any{144}, []any{1356}, "InOnChecking"},
-		{"save", "Transfer", []any{1259}, []any{97}, "InOnChecking"},
-		{"withdrawChecking", "Withdraw", []any{80}, []any{17}, "InOnChecking"},
-		{"save", "Transfer", []any{11}, []any{6}, "InOnChecking"},
-		{"depositChecking", "Deposit", []any{32}, []any{38}, "InOnChecking"},
-		{"save", "Transfer", []any{6}, []any{32}, "InOnChecking"},
-		{"closeChecking", "Back", nil, nil, "InMenu"},
-		{"changePIN", "ChangePIN", []any{1891, 1891}, nil, "InMenu"},
-		{"openChecking", "Open", []any{false}, []any{32}, "InOnChecking"},
-		{"withdrawChecking", "Withdraw", []any{20}, []any{12}, "InOnChecking"},
-		{"depositChecking", "Deposit", []any{2000}, []any{2012}, "InOnChecking"},
-		{"withdrawChecking", "Withdraw", []any{900}, []any{1112}, "InOnChecking"},
+		{"", "Withdraw", []any{1340}, efsmAtmZero, "InOnChecking"},
+		{"depositChecking", "Deposit", []any{1334}, []any{2690}, "InOnChecking"},
 	}},
-	{"boundary of changePIN: fresh == 1000 - 1", 0, []efsmAtmStep{
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "ChangePIN", []any{999, 999}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1159}, []any{1159}, "InOnSavings"},
+		{"", "Withdraw", []any{1140}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1193}, []any{2352}, "InOnSavings"},
+	}},
+	{"store after a refusal of withdraw", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"openSavings", "Open", []any{true}, []any{0}, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1159}, []any{1159}, "InOnSavings"},
+		{"", "Withdraw", []any{1140}, efsmAtmZero, "InOnSavings"},
+		{"depositSavings", "Deposit", []any{1108}, []any{2267}, "InOnSavings"},
+	}},
+	{"rightPIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{1000}, []any{"welcome"}, "InMenu"},
+	}},
+	{"wrongPIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2816}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9083}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{5981}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{7653}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3180}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4390}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{349}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{5507}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{6602}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{349}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{5507}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{9432}, []any{"card kept"}, "InRetained"},
+	}},
+	{"release with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{349}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{5507}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{1780}, []any{"card kept"}, "InRetained"},
+		{"release", "Service", []any{38009}, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8630}, []any{"try again"}, "InAsking"},
+	}},
+	{"release with pin = 1000", 10, []efsmAtmStep{
+		{"wrongPIN", "EnterPIN", []any{4016}, []any{"try again"}, "InAsking"},
+	}},
+	{"changePIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{5435, 5435}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+	}},
+	{"changePIN with pin = 1000", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{9737, 9737}, nil, "InMenu"},
+		{"changePIN", "ChangePIN", []any{1000, 1000}, nil, "InMenu"},
+	}},
+	{"store after a refusal of changePIN", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"", "ChangePIN", []any{999, 999}, efsmAtmZero, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 	}},
 	{"refusal of insertCard in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "InsertCard", nil, nil, "InMenu"},
+		{"", "InsertCard", nil, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of midnight in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "Midnight", nil, nil, "InMenu"},
+		{"", "Midnight", nil, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of enterPIN in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "EnterPIN", []any{59}, nil, "InMenu"},
+		{"", "EnterPIN", []any{4711}, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of service in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "Service", []any{198449}, nil, "InMenu"},
+		{"", "Service", []any{175316}, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of deposit in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "Deposit", []any{1796}, nil, "InMenu"},
+		{"", "Deposit", []any{1464}, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of withdraw in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "Withdraw", []any{1332}, nil, "InMenu"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of transfer in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "Transfer", []any{1326}, nil, "InMenu"},
+		{"", "Transfer", []any{1085}, efsmAtmZero, "InMenu"},
 	}},
 	{"refusal of back in menu", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
-		{"", "Back", nil, nil, "InMenu"},
+		{"", "Back", nil, efsmAtmZero, "InMenu"},
+	}},
+	{"changePIN with pin = 4711", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
+		{"changePIN", "ChangePIN", []any{7994, 7994}, nil, "InMenu"},
+		{"leave", "Eject", nil, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"rightPIN", "EnterPIN", []any{7994}, []any{"welcome"}, "InMenu"},
 	}},
 	{"store after release", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -827,8 +1440,8 @@ var efsmAtmTests = []efsmAtmTest{
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
 		{"release", "Service", []any{175316}, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{947}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{8280}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2424}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{278}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after release", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -837,99 +1450,108 @@ var efsmAtmTests = []efsmAtmTest{
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
 		{"release", "Service", []any{175316}, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2237}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2501}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{3645}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{8805}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1319}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{3122}, []any{"card kept"}, "InRetained"},
+	}},
+	{"release with pin = 4711", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
+		{"release", "Service", []any{175316}, nil, "InIdle"},
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{7867}, []any{"try again"}, "InAsking"},
 	}},
 	{"boundary of release: key == pin * 37 + 1009 - 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Service", []any{175315}, nil, "InRetained"},
+		{"", "Service", []any{175315}, efsmAtmZero, "InRetained"},
 	}},
 	{"boundary of release: key == pin * 37 + 1009 + 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Service", []any{175317}, nil, "InRetained"},
+		{"", "Service", []any{175317}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of insertCard in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "InsertCard", nil, nil, "InRetained"},
+		{"", "InsertCard", nil, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of midnight in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Midnight", nil, nil, "InRetained"},
+		{"", "Midnight", nil, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of enterPIN in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "EnterPIN", []any{8145}, nil, "InRetained"},
+		{"", "EnterPIN", []any{4711}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of eject in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Eject", nil, nil, "InRetained"},
+		{"", "Eject", nil, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of changePIN in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "ChangePIN", []any{9634, 2830}, nil, "InRetained"},
+		{"", "ChangePIN", []any{2083, 2083}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of open in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Open", []any{false}, nil, "InRetained"},
+		{"", "Open", []any{false}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of deposit in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Deposit", []any{1547}, nil, "InRetained"},
+		{"", "Deposit", []any{999}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of withdraw in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Withdraw", []any{1131}, nil, "InRetained"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of transfer in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Transfer", []any{312}, nil, "InRetained"},
+		{"", "Transfer", []any{1171}, efsmAtmZero, "InRetained"},
 	}},
 	{"refusal of back in retained", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{7788}, []any{"card kept"}, "InRetained"},
-		{"", "Back", nil, nil, "InRetained"},
+		{"", "Back", nil, efsmAtmZero, "InRetained"},
 	}},
 	{"boundary of wrongPIN: attempts == 2", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{444}, []any{"card kept"}, "InRetained"},
+		{"lastPIN", "EnterPIN", []any{3799}, []any{"card kept"}, "InRetained"},
 	}},
 	{"boundary of lastPIN: p == pin - 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -953,7 +1575,7 @@ var efsmAtmTests = []efsmAtmTest{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{9983}, []any{"card kept"}, "InRetained"},
+		{"lastPIN", "EnterPIN", []any{4879}, []any{"card kept"}, "InRetained"},
 	}},
 	{"boundary of lastPIN: p == 0", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -967,15 +1589,39 @@ var efsmAtmTests = []efsmAtmTest{
 		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
 		{"lastPIN", "EnterPIN", []any{9999}, []any{"card kept"}, "InRetained"},
 	}},
+	{"lastPIN with pin = 4711", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4994}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with attempts = 2", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{267}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with attempts = 2", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{8819}, []any{"card kept"}, "InRetained"},
+	}},
+	{"lastPIN with attempts = 2", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{56}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4445}, []any{"card kept"}, "InRetained"},
+	}},
 	{"boundary of wrongPIN: attempts == 2 - 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{441}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{6428}, []any{"try again"}, "InAsking"},
 	}},
 	{"boundary of lastPIN: attempts == 2 - 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6829}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{5815}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after wrongPIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -996,19 +1642,31 @@ var efsmAtmTests = []efsmAtmTest{
 		{"rightPIN", "EnterPIN", []any{4711}, []any{"welcome"}, "InMenu"},
 		{"leave", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2369}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6478}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{5126}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8595}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after wrongPIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{724}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{6821}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after wrongPIN", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{4209}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{7332}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{1638}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{9154}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with attempts = 1", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{4053}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{3218}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with attempts = 1", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2384}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{9682}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{2794}, []any{"card kept"}, "InRetained"},
 	}},
 	{"store after cancel", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -1029,16 +1687,16 @@ var efsmAtmTests = []efsmAtmTest{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"cancel", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{7062}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{9348}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3508}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{4880}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after cancel", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
 		{"cancel", "Eject", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{7992}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{980}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{2787}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{903}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1928}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{7488}, []any{"card kept"}, "InRetained"},
 	}},
 	{"boundary of wrongPIN: p == pin - 1", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
@@ -1058,50 +1716,68 @@ var efsmAtmTests = []efsmAtmTest{
 	}},
 	{"refusal of insertCard in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "InsertCard", nil, nil, "InAsking"},
+		{"", "InsertCard", nil, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of midnight in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Midnight", nil, nil, "InAsking"},
+		{"", "Midnight", nil, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of service in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Service", []any{331394}, nil, "InAsking"},
+		{"", "Service", []any{175316}, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of changePIN in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "ChangePIN", []any{8168, 1474}, nil, "InAsking"},
+		{"", "ChangePIN", []any{1892, 1892}, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of open in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Open", []any{false}, nil, "InAsking"},
+		{"", "Open", []any{false}, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of deposit in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Deposit", []any{1158}, nil, "InAsking"},
+		{"", "Deposit", []any{1301}, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of withdraw in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Withdraw", []any{1468}, nil, "InAsking"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of transfer in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Transfer", []any{657}, nil, "InAsking"},
+		{"", "Transfer", []any{479}, efsmAtmZero, "InAsking"},
 	}},
 	{"refusal of back in asking", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"", "Back", nil, nil, "InAsking"},
+		{"", "Back", nil, efsmAtmZero, "InAsking"},
 	}},
 	{"store after insert", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2385}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{5448}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1449}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{4276}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after insert", 0, []efsmAtmStep{
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{2685}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3084}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{2978}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{3874}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{1533}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{938}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with pin = 4711", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8615}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3562}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4211}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with attempts = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{8641}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{7966}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4155}, []any{"card kept"}, "InRetained"},
+	}},
+	{"wrongPIN with attempts = 0", 0, []efsmAtmStep{
+		{"insert", "InsertCard", nil, nil, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{265}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3457}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{7026}, []any{"card kept"}, "InRetained"},
 	}},
 	{"store after newDay", 0, []efsmAtmStep{
 		{"newDay", "Midnight", nil, nil, "InIdle"},
@@ -1119,47 +1795,50 @@ var efsmAtmTests = []efsmAtmTest{
 	{"store after newDay", 0, []efsmAtmStep{
 		{"newDay", "Midnight", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{6007}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3860}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{2528}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{477}, []any{"try again"}, "InAsking"},
 	}},
 	{"store after newDay", 0, []efsmAtmStep{
 		{"newDay", "Midnight", nil, nil, "InIdle"},
 		{"insert", "InsertCard", nil, nil, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3783}, []any{"try again"}, "InAsking"},
-		{"wrongPIN", "EnterPIN", []any{3523}, []any{"try again"}, "InAsking"},
-		{"lastPIN", "EnterPIN", []any{3508}, []any{"card kept"}, "InRetained"},
+		{"wrongPIN", "EnterPIN", []any{7978}, []any{"try again"}, "InAsking"},
+		{"wrongPIN", "EnterPIN", []any{3449}, []any{"try again"}, "InAsking"},
+		{"lastPIN", "EnterPIN", []any{4146}, []any{"card kept"}, "InRetained"},
 	}},
 	{"refusal of enterPIN in idle", 0, []efsmAtmStep{
-		{"", "EnterPIN", []any{2246}, nil, "InIdle"},
+		{"", "EnterPIN", []any{4711}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of eject in idle", 0, []efsmAtmStep{
-		{"", "Eject", nil, nil, "InIdle"},
+		{"", "Eject", nil, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of service in idle", 0, []efsmAtmStep{
-		{"", "Service", []any{406900}, nil, "InIdle"},
+		{"", "Service", []any{175316}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of changePIN in idle", 0, []efsmAtmStep{
-		{"", "ChangePIN", []any{5028, 6003}, nil, "InIdle"},
+		{"", "ChangePIN", []any{4184, 4184}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of open in idle", 0, []efsmAtmStep{
-		{"", "Open", []any{false}, nil, "InIdle"},
+		{"", "Open", []any{false}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of deposit in idle", 0, []efsmAtmStep{
-		{"", "Deposit", []any{469}, nil, "InIdle"},
+		{"", "Deposit", []any{387}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of withdraw in idle", 0, []efsmAtmStep{
-		{"", "Withdraw", []any{208}, nil, "InIdle"},
+		{"", "Withdraw", []any{1000}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of transfer in idle", 0, []efsmAtmStep{
-		{"", "Transfer", []any{1074}, nil, "InIdle"},
+		{"", "Transfer", []any{319}, efsmAtmZero, "InIdle"},
 	}},
 	{"refusal of back in idle", 0, []efsmAtmStep{
-		{"", "Back", nil, nil, "InIdle"},
+		{"", "Back", nil, efsmAtmZero, "InIdle"},
 	}},
 }
 
 // efsmAtmValues holds arguments or outputs.
 type efsmAtmValues []any
+
+// efsmAtmZero stands for outputs that are all zero values.
+var efsmAtmZero = efsmAtmValues{nil}
 
 // efsmAtmStep is one call of the adapter, and what the model expects of it.
 type efsmAtmStep struct {
@@ -1208,18 +1887,30 @@ func efsmAtm_diverge(adapter reflect.Value, steps []efsmAtmStep) (n int, problem
 	}()
 	for _, s := range steps {
 		n++
+		if method := adapter.MethodByName(s.Method); s.Transition == "" && method.IsValid() && !efsmAtm_canRefuse(method) {
+			break // its caller must meet the guard, so the rest does not apply
+		}
 		if s.Method != "" {
 			if problem = efsmAtm_call(adapter, s); problem != "" {
 				return n, problem
 			}
 		}
-		if adapter.MethodByName(s.Check).IsValid() {
-			if problem = efsmAtm_call(adapter, efsmAtmStep{Transition: s.Transition, Method: s.Check}); problem != "" {
+		if method := adapter.MethodByName(s.Check); method.IsValid() {
+			check := efsmAtmStep{Transition: s.Check, Method: s.Check}
+			if _, asks := method.Interface().(func() bool); asks {
+				check.Want = efsmAtmValues{true}
+			}
+			if problem = efsmAtm_call(adapter, check); problem != "" {
 				return n, "then " + s.Check + ": " + problem
 			}
 		}
 	}
 	return n, ""
+}
+
+func efsmAtm_canRefuse(method reflect.Value) bool {
+	n := method.Type().NumOut()
+	return n > 0 && method.Type().Out(n-1) == reflect.TypeOf((*error)(nil)).Elem()
 }
 
 func efsmAtm_call(adapter reflect.Value, s efsmAtmStep) (problem string) {
@@ -1235,8 +1926,7 @@ func efsmAtm_call(adapter reflect.Value, s efsmAtmStep) (problem string) {
 		}
 	}
 	got := method.Call(args)
-	refuses := len(got) > 0 && got[len(got)-1].Type() == reflect.TypeOf((*error)(nil)).Elem()
-	if refuses {
+	if efsmAtm_canRefuse(method) {
 		err := got[len(got)-1]
 		if got = got[:len(got)-1]; !err.IsNil() && s.Transition != "" {
 			return fmt.Sprintf("got the error %q", err.Interface())
@@ -1245,6 +1935,13 @@ func efsmAtm_call(adapter reflect.Value, s efsmAtmStep) (problem string) {
 		}
 	}
 	if len(s.Want) == 0 {
+		return ""
+	} else if s.Want[0] == nil {
+		for _, v := range got {
+			if !v.IsZero() {
+				return fmt.Sprintf("got %v from a refused call, want a zero value", v.Interface())
+			}
+		}
 		return ""
 	}
 	if len(got) == 1 && (len(s.Want) > 1 || !efsmAtm_equal(got[0], s.Want[0])) {
@@ -1324,25 +2021,31 @@ func (v efsmAtmValues) String() string {
 // efsmAtm_describe lists the calls, with runs of equal ones and the middle of a long list left out.
 func efsmAtm_describe(steps []efsmAtmStep) string {
 	var lines []string
+	n := 0
 	for i, times := 0, 1; i < len(steps); i++ {
 		s := steps[i]
-		if i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
+		if s.Method == "" && strings.HasPrefix(s.Transition, "(") {
+			continue // a start, or a jump between shared states
+		}
+		if n++; i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
 			times++
 			continue
 		}
-		line := fmt.Sprintf("%4d. %s(%s)", i+2-times, s.Method, s.Args)
+		line := fmt.Sprintf("%4d. %s(%s)", n+1-times, s.Method, s.Args)
 		if s.Method == "" {
-			line = fmt.Sprintf("%4d. no call", i+2-times)
+			line = fmt.Sprintf("%4d. no call", n+1-times)
 		}
 		if times > 1 {
 			line += fmt.Sprintf(" %d times", times)
 		}
 		if s.Transition != "" {
 			line += ", transition " + s.Transition
+		} else {
+			line += ", to be refused"
 		}
 		lines, times = append(lines, line+"\n"), 1
 	}
-	if n := len(lines); n > 60 {
+	if n = len(lines); n > 60 {
 		lines = append(append(lines[:30:30], "      ...\n"), lines[n-30:]...)
 	}
 	return strings.Join(lines, "")

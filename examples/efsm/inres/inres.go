@@ -3,6 +3,8 @@ package inres
 
 import "errors"
 
+//go:generate go run ../../../cmd/metamorph efsm generate --write . inres.yaml
+
 // ErrPhase is returned for an event that the present phase does not expect.
 var ErrPhase = errors.New("unexpected in this phase")
 

@@ -3,6 +3,7 @@
 name: inres
 initial: disconnected
 refuses: all
+refusal_outputs: zero
 store: {counter: 0, number: 1, data: 0, timer: 0}
 transitions:
   - {name: request, from: disconnected, to: waiting, input: connect, action: 'counter, timer = 1, 0', output: '"CR"'}

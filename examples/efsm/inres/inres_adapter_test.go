@@ -15,7 +15,7 @@ type inresAdapter struct {
 }
 
 // newInresAdapter is called afresh for each sequence.
-func newInresAdapter(t *testing.T) *inresAdapter {
+func newInresAdapter(*testing.T) *inresAdapter {
 	return &inresAdapter{new(Initiator)}
 }
 

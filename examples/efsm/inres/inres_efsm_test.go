@@ -17,7 +17,7 @@ func TestInresModel(t *testing.T) {
 
 // Each step is a transition, a method, its arguments, its outputs and a check of the new state.
 var efsmInresTests = []efsmInresTest{
-	{"boundary of lastAck: n == 1", 0, []efsmInresStep{
+	{"lastAck with number = 0", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
@@ -28,20 +28,73 @@ var efsmInresTests = []efsmInresTest{
 		{"wrongAck", "Ack", []any{1}, []any{"DT", 0, 32828}, "InSending"},
 		{"lastAck", "Ack", []any{1}, []any{"IDISind"}, "InDisconnected"},
 	}},
-	{"boundary of acked: n == 0", 0, []efsmInresStep{
+	{"acked with number = 0", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
 		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
 		{"send", "Send", []any{32828}, []any{"DT", 0, 32828}, "InSending"},
 		{"acked", "Ack", []any{0}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{21717}, []any{"DT", 1, 21717}, "InSending"},
+	}},
+	{"acked with number = 0", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
+		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{32828}, []any{"DT", 0, 32828}, "InSending"},
+		{"acked", "Ack", []any{0}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{27425}, []any{"DT", 1, 27425}, "InSending"},
+	}},
+	{"retryDT with number = 0", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
+		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{32828}, []any{"DT", 0, 32828}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"retryDT", "Tick", nil, []any{"DT", 0, 32828}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 	}},
 	{"store after acked", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
 		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
-		{"send", "Send", []any{56045}, []any{"DT", 0, 56045}, "InSending"},
+		{"send", "Send", []any{58592}, []any{"DT", 0, 58592}, "InSending"},
+	}},
+	{"send with number = 0", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
+		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{2075}, []any{"DT", 0, 2075}, "InSending"},
+		{"wrongAck", "Ack", []any{1}, []any{"DT", 0, 2075}, "InSending"},
+	}},
+	{"send with number = 0", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
+		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{29040}, []any{"DT", 0, 29040}, "InSending"},
+		{"wrongAck", "Ack", []any{1}, []any{"DT", 0, 29040}, "InSending"},
+	}},
+	{"acked with number = 1", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
+		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{43858}, []any{"DT", 0, 43858}, "InSending"},
+	}},
+	{"acked with number = 1", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
+		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
+		{"send", "Send", []any{380}, []any{"DT", 0, 380}, "InSending"},
 	}},
 	{"mutant of lastAck with target waiting", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
@@ -76,7 +129,7 @@ var efsmInresTests = []efsmInresTest{
 		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 15625}, "InSending"},
 		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
 	}},
-	{"boundary of giveUpDT: counter == 4 - 1", 0, []efsmInresStep{
+	{"retryDT with counter = 3", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
@@ -87,8 +140,9 @@ var efsmInresTests = []efsmInresTest{
 		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 		{"retryDT", "Tick", nil, []any{"DT", 1, 15625}, "InSending"},
+		{"lastAck", "Ack", []any{0}, []any{"IDISind"}, "InDisconnected"},
 	}},
-	{"store after wrongAck", 0, []efsmInresStep{
+	{"retryDT with counter = 2", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
@@ -98,6 +152,7 @@ var efsmInresTests = []efsmInresTest{
 		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 		{"retryDT", "Tick", nil, []any{"DT", 1, 15625}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 	}},
 	{"store after retryDT", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
@@ -151,69 +206,140 @@ var efsmInresTests = []efsmInresTest{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
-		{"", "Connect", nil, nil, "InSending"},
+		{"", "Connect", nil, efsmInresZero, "InSending"},
 	}},
 	{"refusal of confirm in sending", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
-		{"", "Confirm", nil, nil, "InSending"},
+		{"", "Confirm", nil, efsmInresZero, "InSending"},
 	}},
 	{"refusal of send in sending", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{15625}, []any{"DT", 1, 15625}, "InSending"},
-		{"", "Send", []any{34266}, nil, "InSending"},
+		{"", "Send", []any{34422}, efsmInresZero, "InSending"},
 	}},
 	{"transition dropped", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"dropped", "Disconnect", nil, []any{"IDISind"}, "InDisconnected"},
 	}},
-	{"boundary of send: sdu == 0", 0, []efsmInresStep{
+	{"wrongAck with data = 0", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{0}, []any{"DT", 1, 0}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 0}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 0}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 0}, "InSending"},
+		{"lastAck", "Ack", []any{0}, []any{"IDISind"}, "InDisconnected"},
 	}},
-	{"boundary of send: sdu == 65535", 0, []efsmInresStep{
+	{"retryDT with data = 0", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{0}, []any{"DT", 1, 0}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"retryDT", "Tick", nil, []any{"DT", 1, 0}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+	}},
+	{"wrongAck with data = 65535", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
 		{"send", "Send", []any{65535}, []any{"DT", 1, 65535}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 65535}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 65535}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 65535}, "InSending"},
+		{"lastAck", "Ack", []any{0}, []any{"IDISind"}, "InDisconnected"},
+	}},
+	{"retryDT with data = 65535", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{65535}, []any{"DT", 1, 65535}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"retryDT", "Tick", nil, []any{"DT", 1, 65535}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 	}},
 	{"refusal of connect in connected", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"", "Connect", nil, nil, "InConnected"},
+		{"", "Connect", nil, efsmInresZero, "InConnected"},
 	}},
 	{"refusal of confirm in connected", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"", "Confirm", nil, nil, "InConnected"},
+		{"", "Confirm", nil, efsmInresZero, "InConnected"},
 	}},
 	{"refusal of tick in connected", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"", "Tick", nil, nil, "InConnected"},
+		{"", "Tick", nil, efsmInresZero, "InConnected"},
 	}},
 	{"refusal of ack in connected", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"", "Ack", []any{0}, nil, "InConnected"},
+		{"", "Ack", []any{1}, efsmInresZero, "InConnected"},
 	}},
 	{"store after confirm", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"send", "Send", []any{13685}, []any{"DT", 1, 13685}, "InSending"},
+		{"send", "Send", []any{33635}, []any{"DT", 1, 33635}, "InSending"},
+	}},
+	{"send with number = 1", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{22201}, []any{"DT", 1, 22201}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 22201}, "InSending"},
+	}},
+	{"send with number = 1", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{2067}, []any{"DT", 1, 2067}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 2067}, "InSending"},
+	}},
+	{"wrongAck with data = 11715", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{11715}, []any{"DT", 1, 11715}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 11715}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 11715}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 11715}, "InSending"},
+		{"lastAck", "Ack", []any{0}, []any{"IDISind"}, "InDisconnected"},
+	}},
+	{"wrongAck with data = 49644", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{49644}, []any{"DT", 1, 49644}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 49644}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 49644}, "InSending"},
+		{"wrongAck", "Ack", []any{0}, []any{"DT", 1, 49644}, "InSending"},
+		{"lastAck", "Ack", []any{0}, []any{"IDISind"}, "InDisconnected"},
+	}},
+	{"retryDT with data = 9384", 0, []efsmInresStep{
+		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
+		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
+		{"send", "Send", []any{9384}, []any{"DT", 1, 9384}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
+		{"retryDT", "Tick", nil, []any{"DT", 1, 9384}, "InSending"},
+		{"sendTick", "Tick", nil, []any{"none"}, "InSending"},
 	}},
 	{"mutant of confirm with action nothing", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"send", "Send", []any{12270}, []any{"DT", 1, 12270}, "InSending"},
+		{"send", "Send", []any{17953}, []any{"DT", 1, 17953}, "InSending"},
 		{"acked", "Ack", []any{1}, []any{"none"}, "InConnected"},
 		{"dropped", "Disconnect", nil, []any{"IDISind"}, "InDisconnected"},
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 		{"confirm", "Confirm", nil, []any{"ICONconf"}, "InConnected"},
-		{"send", "Send", []any{20455}, []any{"DT", 1, 20455}, "InSending"},
+		{"send", "Send", []any{17206}, []any{"DT", 1, 17206}, "InSending"},
 	}},
 	{"mutant of giveUpCR with target waiting", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
@@ -246,36 +372,39 @@ var efsmInresTests = []efsmInresTest{
 	}},
 	{"refusal of connect in waiting", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
-		{"", "Connect", nil, nil, "InWaiting"},
+		{"", "Connect", nil, efsmInresZero, "InWaiting"},
 	}},
 	{"refusal of send in waiting", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
-		{"", "Send", []any{38301}, nil, "InWaiting"},
+		{"", "Send", []any{65078}, efsmInresZero, "InWaiting"},
 	}},
 	{"refusal of ack in waiting", 0, []efsmInresStep{
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
-		{"", "Ack", []any{0}, nil, "InWaiting"},
+		{"", "Ack", []any{1}, efsmInresZero, "InWaiting"},
 	}},
 	{"mutant of strayDR with target waiting", 0, []efsmInresStep{
 		{"strayDR", "Disconnect", nil, []any{"IDISind"}, "InDisconnected"},
 		{"request", "Connect", nil, []any{"CR"}, "InWaiting"},
 	}},
 	{"refusal of confirm in disconnected", 0, []efsmInresStep{
-		{"", "Confirm", nil, nil, "InDisconnected"},
+		{"", "Confirm", nil, efsmInresZero, "InDisconnected"},
 	}},
 	{"refusal of tick in disconnected", 0, []efsmInresStep{
-		{"", "Tick", nil, nil, "InDisconnected"},
+		{"", "Tick", nil, efsmInresZero, "InDisconnected"},
 	}},
 	{"refusal of send in disconnected", 0, []efsmInresStep{
-		{"", "Send", []any{37959}, nil, "InDisconnected"},
+		{"", "Send", []any{61145}, efsmInresZero, "InDisconnected"},
 	}},
 	{"refusal of ack in disconnected", 0, []efsmInresStep{
-		{"", "Ack", []any{0}, nil, "InDisconnected"},
+		{"", "Ack", []any{1}, efsmInresZero, "InDisconnected"},
 	}},
 }
 
 // efsmInresValues holds arguments or outputs.
 type efsmInresValues []any
+
+// efsmInresZero stands for outputs that are all zero values.
+var efsmInresZero = efsmInresValues{nil}
 
 // efsmInresStep is one call of the adapter, and what the model expects of it.
 type efsmInresStep struct {
@@ -324,18 +453,30 @@ func efsmInres_diverge(adapter reflect.Value, steps []efsmInresStep) (n int, pro
 	}()
 	for _, s := range steps {
 		n++
+		if method := adapter.MethodByName(s.Method); s.Transition == "" && method.IsValid() && !efsmInres_canRefuse(method) {
+			break // its caller must meet the guard, so the rest does not apply
+		}
 		if s.Method != "" {
 			if problem = efsmInres_call(adapter, s); problem != "" {
 				return n, problem
 			}
 		}
-		if adapter.MethodByName(s.Check).IsValid() {
-			if problem = efsmInres_call(adapter, efsmInresStep{Transition: s.Transition, Method: s.Check}); problem != "" {
+		if method := adapter.MethodByName(s.Check); method.IsValid() {
+			check := efsmInresStep{Transition: s.Check, Method: s.Check}
+			if _, asks := method.Interface().(func() bool); asks {
+				check.Want = efsmInresValues{true}
+			}
+			if problem = efsmInres_call(adapter, check); problem != "" {
 				return n, "then " + s.Check + ": " + problem
 			}
 		}
 	}
 	return n, ""
+}
+
+func efsmInres_canRefuse(method reflect.Value) bool {
+	n := method.Type().NumOut()
+	return n > 0 && method.Type().Out(n-1) == reflect.TypeOf((*error)(nil)).Elem()
 }
 
 func efsmInres_call(adapter reflect.Value, s efsmInresStep) (problem string) {
@@ -351,8 +492,7 @@ func efsmInres_call(adapter reflect.Value, s efsmInresStep) (problem string) {
 		}
 	}
 	got := method.Call(args)
-	refuses := len(got) > 0 && got[len(got)-1].Type() == reflect.TypeOf((*error)(nil)).Elem()
-	if refuses {
+	if efsmInres_canRefuse(method) {
 		err := got[len(got)-1]
 		if got = got[:len(got)-1]; !err.IsNil() && s.Transition != "" {
 			return fmt.Sprintf("got the error %q", err.Interface())
@@ -361,6 +501,13 @@ func efsmInres_call(adapter reflect.Value, s efsmInresStep) (problem string) {
 		}
 	}
 	if len(s.Want) == 0 {
+		return ""
+	} else if s.Want[0] == nil {
+		for _, v := range got {
+			if !v.IsZero() {
+				return fmt.Sprintf("got %v from a refused call, want a zero value", v.Interface())
+			}
+		}
 		return ""
 	}
 	if len(got) == 1 && (len(s.Want) > 1 || !efsmInres_equal(got[0], s.Want[0])) {
@@ -440,25 +587,31 @@ func (v efsmInresValues) String() string {
 // efsmInres_describe lists the calls, with runs of equal ones and the middle of a long list left out.
 func efsmInres_describe(steps []efsmInresStep) string {
 	var lines []string
+	n := 0
 	for i, times := 0, 1; i < len(steps); i++ {
 		s := steps[i]
-		if i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
+		if s.Method == "" && strings.HasPrefix(s.Transition, "(") {
+			continue // a start, or a jump between shared states
+		}
+		if n++; i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
 			times++
 			continue
 		}
-		line := fmt.Sprintf("%4d. %s(%s)", i+2-times, s.Method, s.Args)
+		line := fmt.Sprintf("%4d. %s(%s)", n+1-times, s.Method, s.Args)
 		if s.Method == "" {
-			line = fmt.Sprintf("%4d. no call", i+2-times)
+			line = fmt.Sprintf("%4d. no call", n+1-times)
 		}
 		if times > 1 {
 			line += fmt.Sprintf(" %d times", times)
 		}
 		if s.Transition != "" {
 			line += ", transition " + s.Transition
+		} else {
+			line += ", to be refused"
 		}
 		lines, times = append(lines, line+"\n"), 1
 	}
-	if n := len(lines); n > 60 {
+	if n = len(lines); n > 60 {
 		lines = append(append(lines[:30:30], "      ...\n"), lines[n-30:]...)
 	}
 	return strings.Join(lines, "")

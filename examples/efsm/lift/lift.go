@@ -3,6 +3,8 @@ package lift
 
 import "errors"
 
+//go:generate go run ../../../cmd/metamorph efsm generate --write . lift.yaml
+
 // ErrRefused is returned for a command that does not suit the moment.
 var ErrRefused = errors.New("refused")
 

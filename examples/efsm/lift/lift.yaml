@@ -3,6 +3,7 @@
 name: lift
 initial: open
 refuses: all
+refusal_outputs: zero
 store: {floor: 0, target: 0, load: 0.0, trips: 0}
 transitions:
   - name: board

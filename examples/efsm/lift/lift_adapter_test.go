@@ -15,7 +15,7 @@ type liftAdapter struct {
 }
 
 // newLiftAdapter is called afresh for each sequence.
-func newLiftAdapter(t *testing.T) *liftAdapter {
+func newLiftAdapter(*testing.T) *liftAdapter {
 	return &liftAdapter{new(Lift)}
 }
 

@@ -21,23 +21,23 @@ var efsmLiftTests = []efsmLiftTest{
 		{"board", "Weigh", []any{150.25}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{10.9453125}, "InMoving"},
-		{"hot", "Sense", []any{90.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{118.25}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after stillHeavy", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
 		{"stillHeavy", "Weigh", []any{620.0}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{138.5}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{560.25}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
 	}},
 	{"store after stillHeavy", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
 		{"stillHeavy", "Weigh", []any{620.0}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{451.75}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{553.5}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"goUp", "Request", []any{1}, []any{20.3671875}, "InMoving"},
-		{"hot", "Sense", []any{103.0}, []any{true}, "InHalted"},
+		{"goUp", "Request", []any{1}, []any{23.546875}, "InMoving"},
+		{"hot", "Sense", []any{76.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after lighter", 0, []efsmLiftStep{
@@ -45,7 +45,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"lighter", "Weigh", []any{293.75}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{15.4296875}, "InMoving"},
-		{"hot", "Sense", []any{106.5}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{89.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"boundary of lighter: kg > 600.0 && kg <= 600.0 + 0.0009765625", 0, []efsmLiftStep{
@@ -66,41 +66,37 @@ var efsmLiftTests = []efsmLiftTest{
 	}},
 	{"refusal of closeDoor in overloaded", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"", "CloseDoor", nil, nil, "InOverloaded"},
+		{"", "CloseDoor", nil, efsmLiftZero, "InOverloaded"},
 	}},
 	{"refusal of request in overloaded", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"", "Request", []any{0}, nil, "InOverloaded"},
-	}},
-	{"refusal of tick in overloaded", 0, []efsmLiftStep{
-		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"", "Tick", nil, nil, "InOverloaded"},
+		{"", "Request", []any{0}, efsmLiftZero, "InOverloaded"},
 	}},
 	{"refusal of sense in overloaded", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"", "Sense", []any{82.0}, nil, "InOverloaded"},
+		{"", "Sense", []any{61.0}, efsmLiftZero, "InOverloaded"},
 	}},
 	{"refusal of service in overloaded", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"", "Service", []any{81655}, nil, "InOverloaded"},
+		{"", "Service", []any{31000}, efsmLiftZero, "InOverloaded"},
 	}},
 	{"store after overload", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{73.0}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{221.5}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
 	}},
 	{"store after overload", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{420.75}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{271.0}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"goUp", "Request", []any{1}, []any{19.3984375}, "InMoving"},
-		{"hot", "Sense", []any{88.0}, []any{true}, "InHalted"},
+		{"goUp", "Request", []any{1}, []any{14.71875}, "InMoving"},
+		{"hot", "Sense", []any{75.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"mutant of stillHeavy with target open", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"stillHeavy", "Weigh", []any{952.25}, []any{"alarm"}, "InOverloaded"},
+		{"stillHeavy", "Weigh", []any{997.25}, []any{"alarm"}, "InOverloaded"},
 		{"stillHeavy", "Weigh", []any{600.0009765625}, []any{"alarm"}, "InOverloaded"},
 	}},
 	{"store after wornOut", 0, []efsmLiftStep{
@@ -232,6 +228,20 @@ var efsmLiftTests = []efsmLiftTest{
 	{"boundary of reopen: to == 15", 46, []efsmLiftStep{
 		{"reopen", "Request", []any{15}, []any{0.0}, "InOpen"},
 	}},
+	{"arrive with trips = 13", 43, []efsmLiftStep{
+		{"reopen", "Request", []any{14}, []any{0.0}, "InOpen"},
+	}},
+	{"repair with trips = 13", 41, []efsmLiftStep{
+		{"hot", "Sense", []any{108.25}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{32313}, []any{13}, "InOpen"},
+	}},
+	{"arrive with trips = 2", 10, []efsmLiftStep{
+		{"reopen", "Request", []any{3}, []any{0.0}, "InOpen"},
+	}},
+	{"repair with trips = 2", 8, []efsmLiftStep{
+		{"hot", "Sense", []any{104.5}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31202}, []any{2}, "InOpen"},
+	}},
 	{"store after sink", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
@@ -243,15 +253,25 @@ var efsmLiftTests = []efsmLiftTest{
 		{"goDown", "Request", []any{0}, []any{1.0}, "InMoving"},
 		{"sink", "Tick", nil, []any{1}, "InMoving"},
 		{"arrive", "Tick", nil, []any{0}, "InOpen"},
-		{"board", "Weigh", []any{342.0}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{443.0}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after sink", 10, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 	}},
 	{"store after sink", 9, []efsmLiftStep{
-		{"hot", "Sense", []any{106.75}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{100.25}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31102}, []any{1}, "InOpen"},
+	}},
+	{"arrive with trips = 1", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{2}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{2}, []any{0.0}, "InOpen"},
 	}},
 	{"store after arrive", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -259,7 +279,16 @@ var efsmLiftTests = []efsmLiftTest{
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{113.5}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{119.0}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31101}, []any{1}, "InOpen"},
+	}},
+	{"repair with trips = 1", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{6.25}, "InMoving"},
+		{"hot", "Sense", []any{99.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31101}, []any{1}, "InOpen"},
 	}},
 	{"store after goDown", 0, []efsmLiftStep{
@@ -269,7 +298,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goDown", "Request", []any{0}, []any{0.5}, "InMoving"},
 		{"arrive", "Tick", nil, []any{0}, "InOpen"},
-		{"board", "Weigh", []any{275.25}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{238.75}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after goDown", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -281,27 +310,44 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 	}},
+	{"arrive with target = 0", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goDown", "Request", []any{0}, []any{0.5}, "InMoving"},
+		{"arrive", "Tick", nil, []any{0}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
+	}},
 	{"store after goDown", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goDown", "Request", []any{0}, []any{0.5}, "InMoving"},
-		{"hot", "Sense", []any{97.5}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{119.25}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31101}, []any{1}, "InOpen"},
+	}},
+	{"arrive with trips = 0", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{1}, []any{0.0}, "InOpen"},
 	}},
 	{"store after goUp", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
-		{"board", "Weigh", []any{134.25}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{82.5}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after cool", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"cool", "Sense", []any{48.0}, []any{false}, "InMoving"},
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
-		{"board", "Weigh", []any{338.75}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{543.25}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after cool", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -315,7 +361,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"cool", "Sense", []any{48.0}, []any{false}, "InMoving"},
-		{"hot", "Sense", []any{106.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{100.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after repair", 0, []efsmLiftStep{
@@ -325,50 +371,44 @@ var efsmLiftTests = []efsmLiftTest{
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{102.25}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{85.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"boundary of repair: code == 31000 + 100 * floor + trips - 1", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Service", []any{30999}, nil, "InHalted"},
+		{"", "Service", []any{30999}, efsmLiftZero, "InHalted"},
 	}},
 	{"boundary of repair: code == 31000 + 100 * floor + trips + 1", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Service", []any{31001}, nil, "InHalted"},
+		{"", "Service", []any{31001}, efsmLiftZero, "InHalted"},
 	}},
 	{"refusal of weigh in halted", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Weigh", []any{616.0}, nil, "InHalted"},
+		{"", "Weigh", []any{190.0}, efsmLiftZero, "InHalted"},
 	}},
 	{"refusal of closeDoor in halted", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "CloseDoor", nil, nil, "InHalted"},
+		{"", "CloseDoor", nil, efsmLiftZero, "InHalted"},
 	}},
 	{"refusal of request in halted", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Request", []any{0}, nil, "InHalted"},
-	}},
-	{"refusal of tick in halted", 0, []efsmLiftStep{
-		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Tick", nil, nil, "InHalted"},
+		{"", "Request", []any{0}, efsmLiftZero, "InHalted"},
 	}},
 	{"refusal of sense in halted", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Sense", []any{68.5}, nil, "InHalted"},
+		{"", "Sense", []any{17.25}, efsmLiftZero, "InHalted"},
 	}},
 	{"boundary of hot: celsius < 70.5 && celsius >= 70.5 - 0.0009765625", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -393,33 +433,33 @@ var efsmLiftTests = []efsmLiftTest{
 	{"refusal of weigh in moving", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"", "Weigh", []any{289.75}, nil, "InMoving"},
+		{"", "Weigh", []any{436.25}, efsmLiftZero, "InMoving"},
 	}},
 	{"refusal of closeDoor in moving", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"", "CloseDoor", nil, nil, "InMoving"},
+		{"", "CloseDoor", nil, efsmLiftZero, "InMoving"},
 	}},
 	{"refusal of request in moving", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"", "Request", []any{0}, nil, "InMoving"},
+		{"", "Request", []any{0}, efsmLiftZero, "InMoving"},
 	}},
 	{"refusal of service in moving", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"", "Service", []any{90108}, nil, "InMoving"},
+		{"", "Service", []any{31000}, efsmLiftZero, "InMoving"},
 	}},
 	{"store after shut", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{81.75}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{107.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after goUp", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{76.25}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{94.75}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after reopen", 0, []efsmLiftStep{
@@ -427,10 +467,10 @@ var efsmLiftTests = []efsmLiftTest{
 		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{116.75}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{108.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
-	{"boundary of sink: target == floor - 1 - 1", 0, []efsmLiftStep{
+	{"sink with target = 0", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
 		{"rise", "Tick", nil, []any{1}, "InMoving"},
@@ -438,55 +478,249 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goDown", "Request", []any{0}, []any{1.0}, "InMoving"},
 		{"sink", "Tick", nil, []any{1}, "InMoving"},
+		{"arrive", "Tick", nil, []any{0}, "InOpen"},
 	}},
-	{"store after rise", 0, []efsmLiftStep{
+	{"reopen with floor = 15", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
 		{"rise", "Tick", nil, []any{1}, "InMoving"},
 		{"arrive", "Tick", nil, []any{2}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{3}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{3}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{4}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{4}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{5}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{5}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{6}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{6}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{7}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{7}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{8}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{8}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{9}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{9}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{10}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{10}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{11}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{11}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{12}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{12}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{13}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{13}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{15}, []any{12.5}, "InMoving"},
+		{"rise", "Tick", nil, []any{14}, "InMoving"},
+		{"arrive", "Tick", nil, []any{15}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{15}, []any{0.0}, "InOpen"},
+	}},
+	{"sink with floor = 15", 42, []efsmLiftStep{
+		{"goDown", "Request", []any{0}, []any{7.5}, "InMoving"},
+		{"sink", "Tick", nil, []any{14}, "InMoving"},
+		{"sink", "Tick", nil, []any{13}, "InMoving"},
+	}},
+	{"sink with target = 13", 42, []efsmLiftStep{
+		{"goDown", "Request", []any{13}, []any{1.0}, "InMoving"},
+		{"sink", "Tick", nil, []any{14}, "InMoving"},
+		{"arrive", "Tick", nil, []any{13}, "InOpen"},
+	}},
+	{"arrive with floor = 15", 42, []efsmLiftStep{
+		{"goDown", "Request", []any{14}, []any{0.5}, "InMoving"},
+		{"arrive", "Tick", nil, []any{14}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{14}, []any{0.0}, "InOpen"},
+	}},
+	{"repair with floor = 14", 40, []efsmLiftStep{
+		{"hot", "Sense", []any{73.5}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{32412}, []any{14}, "InOpen"},
+	}},
+	{"goUp with floor = 14", 35, []efsmLiftStep{
+		{"goUp", "Request", []any{14}, []any{12.5}, "InMoving"},
+		{"rise", "Tick", nil, []any{13}, "InMoving"},
+		{"arrive", "Tick", nil, []any{14}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{15}, []any{6.25}, "InMoving"},
+		{"arrive", "Tick", nil, []any{15}, "InOpen"},
+	}},
+	{"arrive with target = 15", 35, []efsmLiftStep{
+		{"goUp", "Request", []any{15}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{13}, "InMoving"},
+		{"rise", "Tick", nil, []any{14}, "InMoving"},
+		{"arrive", "Tick", nil, []any{15}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{15}, []any{0.0}, "InOpen"},
+	}},
+	{"rise with floor = 13", 32, []efsmLiftStep{
+		{"goUp", "Request", []any{15}, []any{25.0}, "InMoving"},
+		{"rise", "Tick", nil, []any{12}, "InMoving"},
+		{"rise", "Tick", nil, []any{13}, "InMoving"},
+		{"rise", "Tick", nil, []any{14}, "InMoving"},
+		{"arrive", "Tick", nil, []any{15}, "InOpen"},
+	}},
+	{"arrive with target = 2", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"arrive", "Tick", nil, []any{2}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{2}, []any{0.0}, "InOpen"},
+	}},
+	{"sink with floor = 4", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"arrive", "Tick", nil, []any{2}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{4}, []any{12.5}, "InMoving"},
+		{"rise", "Tick", nil, []any{3}, "InMoving"},
+		{"arrive", "Tick", nil, []any{4}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goDown", "Request", []any{0}, []any{2.0}, "InMoving"},
+		{"sink", "Tick", nil, []any{3}, "InMoving"},
+		{"sink", "Tick", nil, []any{2}, "InMoving"},
+	}},
+	{"sink with target = 2", 9, []efsmLiftStep{
+		{"goDown", "Request", []any{2}, []any{1.0}, "InMoving"},
+		{"sink", "Tick", nil, []any{3}, "InMoving"},
+		{"arrive", "Tick", nil, []any{2}, "InOpen"},
 	}},
 	{"store after rise", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
 		{"rise", "Tick", nil, []any{1}, "InMoving"},
 		{"arrive", "Tick", nil, []any{2}, "InOpen"},
-		{"board", "Weigh", []any{181.5}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{200.5}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after rise", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
 		{"rise", "Tick", nil, []any{1}, "InMoving"},
-		{"hot", "Sense", []any{93.25}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{118.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31100}, []any{1}, "InOpen"},
 	}},
-	{"boundary of goUp: to == 15", 0, []efsmLiftStep{
+	{"repair with floor = 1", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"hot", "Sense", []any{118.5}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31100}, []any{1}, "InOpen"},
+	}},
+	{"refusal of tick in open", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
+		{"hot", "Sense", []any{99.0}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
+		{"", "Tick", nil, efsmLiftZero, "InOpen"},
+	}},
+	{"refusal of tick in halted", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
+		{"hot", "Sense", []any{99.0}, []any{true}, "InHalted"},
+		{"", "Tick", nil, efsmLiftZero, "InHalted"},
+	}},
+	{"rise with target = 15", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{15}, []any{93.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"rise", "Tick", nil, []any{2}, "InMoving"},
 	}},
-	{"refusal of weigh in closed", 0, []efsmLiftStep{
+	{"refusal of tick in overloaded", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "Weigh", []any{173.75}, nil, "InClosed"},
-	}},
-	{"refusal of closeDoor in closed", 0, []efsmLiftStep{
-		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "CloseDoor", nil, nil, "InClosed"},
+		{"goUp", "Request", []any{3}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"hot", "Sense", []any{119.0}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31100}, []any{1}, "InOpen"},
+		{"overload", "Weigh", []any{812.0}, []any{"alarm"}, "InOverloaded"},
+		{"", "Tick", nil, efsmLiftZero, "InOverloaded"},
 	}},
 	{"refusal of tick in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "Tick", nil, nil, "InClosed"},
+		{"goUp", "Request", []any{3}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"hot", "Sense", []any{119.0}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31100}, []any{1}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"", "Tick", nil, efsmLiftZero, "InClosed"},
+	}},
+	{"sink with floor = 3", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{3}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"rise", "Tick", nil, []any{2}, "InMoving"},
+		{"arrive", "Tick", nil, []any{3}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goDown", "Request", []any{0}, []any{1.5}, "InMoving"},
+		{"sink", "Tick", nil, []any{2}, "InMoving"},
+		{"sink", "Tick", nil, []any{1}, "InMoving"},
+	}},
+	{"sink with target = 1", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{3}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"rise", "Tick", nil, []any{2}, "InMoving"},
+		{"arrive", "Tick", nil, []any{3}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goDown", "Request", []any{1}, []any{1.0}, "InMoving"},
+		{"sink", "Tick", nil, []any{2}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
+	}},
+	{"arrive with target = 3", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{3}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"rise", "Tick", nil, []any{2}, "InMoving"},
+		{"arrive", "Tick", nil, []any{3}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"reopen", "Request", []any{3}, []any{0.0}, "InOpen"},
+	}},
+	{"repair with floor = 2", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{3}, []any{18.75}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"rise", "Tick", nil, []any{2}, "InMoving"},
+		{"hot", "Sense", []any{115.25}, []any{true}, "InHalted"},
+		{"repair", "Service", []any{31200}, []any{2}, "InOpen"},
+	}},
+	{"refusal of weigh in closed", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"", "Weigh", []any{302.0}, efsmLiftZero, "InClosed"},
+	}},
+	{"refusal of closeDoor in closed", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"", "CloseDoor", nil, efsmLiftZero, "InClosed"},
 	}},
 	{"refusal of sense in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "Sense", []any{116.0}, nil, "InClosed"},
+		{"", "Sense", []any{-6.5}, efsmLiftZero, "InClosed"},
 	}},
 	{"refusal of service in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "Service", []any{461}, nil, "InClosed"},
+		{"", "Service", []any{31000}, efsmLiftZero, "InClosed"},
 	}},
-	{"boundary of overload: kg == 630.0", 0, []efsmLiftStep{
+	{"rise with floor = 2", 0, []efsmLiftStep{
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{4}, []any{25.0}, "InMoving"},
+		{"rise", "Tick", nil, []any{1}, "InMoving"},
+		{"rise", "Tick", nil, []any{2}, "InMoving"},
+		{"rise", "Tick", nil, []any{3}, "InMoving"},
+		{"arrive", "Tick", nil, []any{4}, "InOpen"},
+	}},
+	{"goUp with load = 630.0", 0, []efsmLiftStep{
 		{"board", "Weigh", []any{630.0}, []any{"ok"}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{1}, []any{25.9375}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 	}},
 	{"boundary of overload: kg > 630.0 && kg <= 630.0 + 0.0009765625", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{630.0009765625}, []any{"alarm"}, "InOverloaded"},
@@ -498,21 +732,27 @@ var efsmLiftTests = []efsmLiftTest{
 		{"overload", "Weigh", []any{1000.0}, []any{"alarm"}, "InOverloaded"},
 	}},
 	{"refusal of request in open", 0, []efsmLiftStep{
-		{"", "Request", []any{0}, nil, "InOpen"},
-	}},
-	{"refusal of tick in open", 0, []efsmLiftStep{
-		{"", "Tick", nil, nil, "InOpen"},
+		{"", "Request", []any{0}, efsmLiftZero, "InOpen"},
 	}},
 	{"refusal of sense in open", 0, []efsmLiftStep{
-		{"", "Sense", []any{52.25}, nil, "InOpen"},
+		{"", "Sense", []any{-17.25}, efsmLiftZero, "InOpen"},
 	}},
 	{"refusal of service in open", 0, []efsmLiftStep{
-		{"", "Service", []any{87963}, nil, "InOpen"},
+		{"", "Service", []any{31000}, efsmLiftZero, "InOpen"},
+	}},
+	{"goUp with load = 160.75", 0, []efsmLiftStep{
+		{"board", "Weigh", []any{160.75}, []any{"ok"}, "InOpen"},
+		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
+		{"goUp", "Request", []any{1}, []any{11.2734375}, "InMoving"},
+		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 	}},
 }
 
 // efsmLiftValues holds arguments or outputs.
 type efsmLiftValues []any
+
+// efsmLiftZero stands for outputs that are all zero values.
+var efsmLiftZero = efsmLiftValues{nil}
 
 // efsmLiftStep is one call of the adapter, and what the model expects of it.
 type efsmLiftStep struct {
@@ -561,18 +801,30 @@ func efsmLift_diverge(adapter reflect.Value, steps []efsmLiftStep) (n int, probl
 	}()
 	for _, s := range steps {
 		n++
+		if method := adapter.MethodByName(s.Method); s.Transition == "" && method.IsValid() && !efsmLift_canRefuse(method) {
+			break // its caller must meet the guard, so the rest does not apply
+		}
 		if s.Method != "" {
 			if problem = efsmLift_call(adapter, s); problem != "" {
 				return n, problem
 			}
 		}
-		if adapter.MethodByName(s.Check).IsValid() {
-			if problem = efsmLift_call(adapter, efsmLiftStep{Transition: s.Transition, Method: s.Check}); problem != "" {
+		if method := adapter.MethodByName(s.Check); method.IsValid() {
+			check := efsmLiftStep{Transition: s.Check, Method: s.Check}
+			if _, asks := method.Interface().(func() bool); asks {
+				check.Want = efsmLiftValues{true}
+			}
+			if problem = efsmLift_call(adapter, check); problem != "" {
 				return n, "then " + s.Check + ": " + problem
 			}
 		}
 	}
 	return n, ""
+}
+
+func efsmLift_canRefuse(method reflect.Value) bool {
+	n := method.Type().NumOut()
+	return n > 0 && method.Type().Out(n-1) == reflect.TypeOf((*error)(nil)).Elem()
 }
 
 func efsmLift_call(adapter reflect.Value, s efsmLiftStep) (problem string) {
@@ -588,8 +840,7 @@ func efsmLift_call(adapter reflect.Value, s efsmLiftStep) (problem string) {
 		}
 	}
 	got := method.Call(args)
-	refuses := len(got) > 0 && got[len(got)-1].Type() == reflect.TypeOf((*error)(nil)).Elem()
-	if refuses {
+	if efsmLift_canRefuse(method) {
 		err := got[len(got)-1]
 		if got = got[:len(got)-1]; !err.IsNil() && s.Transition != "" {
 			return fmt.Sprintf("got the error %q", err.Interface())
@@ -598,6 +849,13 @@ func efsmLift_call(adapter reflect.Value, s efsmLiftStep) (problem string) {
 		}
 	}
 	if len(s.Want) == 0 {
+		return ""
+	} else if s.Want[0] == nil {
+		for _, v := range got {
+			if !v.IsZero() {
+				return fmt.Sprintf("got %v from a refused call, want a zero value", v.Interface())
+			}
+		}
 		return ""
 	}
 	if len(got) == 1 && (len(s.Want) > 1 || !efsmLift_equal(got[0], s.Want[0])) {
@@ -677,25 +935,31 @@ func (v efsmLiftValues) String() string {
 // efsmLift_describe lists the calls, with runs of equal ones and the middle of a long list left out.
 func efsmLift_describe(steps []efsmLiftStep) string {
 	var lines []string
+	n := 0
 	for i, times := 0, 1; i < len(steps); i++ {
 		s := steps[i]
-		if i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
+		if s.Method == "" && strings.HasPrefix(s.Transition, "(") {
+			continue // a start, or a jump between shared states
+		}
+		if n++; i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
 			times++
 			continue
 		}
-		line := fmt.Sprintf("%4d. %s(%s)", i+2-times, s.Method, s.Args)
+		line := fmt.Sprintf("%4d. %s(%s)", n+1-times, s.Method, s.Args)
 		if s.Method == "" {
-			line = fmt.Sprintf("%4d. no call", i+2-times)
+			line = fmt.Sprintf("%4d. no call", n+1-times)
 		}
 		if times > 1 {
 			line += fmt.Sprintf(" %d times", times)
 		}
 		if s.Transition != "" {
 			line += ", transition " + s.Transition
+		} else {
+			line += ", to be refused"
 		}
 		lines, times = append(lines, line+"\n"), 1
 	}
-	if n := len(lines); n > 60 {
+	if n = len(lines); n > 60 {
 		lines = append(append(lines[:30:30], "      ...\n"), lines[n-30:]...)
 	}
 	return strings.Join(lines, "")

@@ -3,6 +3,8 @@ package transport
 
 import "errors"
 
+//go:generate go run ../../../cmd/metamorph efsm generate --write . transport.yaml
+
 // ErrRefused is returned for a request that cannot be met now.
 var ErrRefused = errors.New("refused")
 

@@ -3,6 +3,7 @@
 name: transport
 initial: idle
 refuses: all
+refusal_outputs: zero
 store: {size: 0, credit: 0, sent: 0, unacked: 0, expected: 0, window: 0}
 transitions:
   - {name: call, from: idle, to: calling, input: connect, params: {proposed: [128, 8192]}, action: size = proposed, output: size}

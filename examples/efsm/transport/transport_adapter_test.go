@@ -15,7 +15,7 @@ type transportAdapter struct {
 }
 
 // newTransportAdapter is called afresh for each sequence.
-func newTransportAdapter(t *testing.T) *transportAdapter {
+func newTransportAdapter(*testing.T) *transportAdapter {
 	return &transportAdapter{new(Conn)}
 }
 

@@ -142,13 +142,23 @@ func floatOp(op Op, a, b float64) float64 {
 
 var undefined = distance.Truth{True: distance.Far, False: distance.Far}
 
+// both is And with the Euclidean norm. The usual sum has ridges, as at
+// x+y == 10 && x-y == 2, on which no move of one variable helps.
+func both(t, u distance.Truth) distance.Truth {
+	and := t.And(u)
+	if t.True > 0 && u.True > 0 {
+		and.True = math.Hypot(t.True, u.True)
+	}
+	return and
+}
+
 // Truth returns the distances of a condition from being true and false.
 func (e *Expr) Truth(frame []Value) distance.Truth {
 	switch {
 	case e.Op == And:
-		return e.X.Truth(frame).And(e.Y.Truth(frame))
+		return both(e.X.Truth(frame), e.Y.Truth(frame))
 	case e.Op == Or:
-		return e.X.Truth(frame).Or(e.Y.Truth(frame))
+		return both(e.X.Truth(frame).Not(), e.Y.Truth(frame).Not()).Not()
 	case e.Op == Not:
 		return e.X.Truth(frame).Not()
 	case e.Op.Compares() && e.X.Type.Numeric():

@@ -172,6 +172,16 @@ func join(op Op, unit *Expr, conditions []*Expr) *Expr {
 	return all
 }
 
+// OfStore returns the conjuncts of a condition that read no parameter.
+func (e *Expr) OfStore() *Expr {
+	if !e.readsArgs {
+		return e
+	} else if e.Op == And {
+		return All(e.X.OfStore(), e.Y.OfStore())
+	}
+	return True
+}
+
 // Size returns the work of evaluating e, in nodes.
 func (e *Expr) Size() int { return e.size }
 

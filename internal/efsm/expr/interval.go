@@ -45,6 +45,7 @@ func (r Interval) Meet(s Interval) Interval { return Interval{max(r.Lo, s.Lo), m
 func (r Interval) Empty() bool { return r.Lo > r.Hi }
 
 func (r Interval) plus(s Interval) Interval { return Interval{r.Lo + s.Lo, r.Hi + s.Hi} }
+func (r Interval) abs() Interval            { return Interval{max(0, r.Lo, -r.Hi), max(-r.Lo, r.Hi)} }
 func (r Interval) negated() Interval        { return Interval{-r.Hi, -r.Lo} }
 
 // Bounds returns an interval that holds each value that e can have in the frame.
@@ -87,11 +88,14 @@ func (e *Expr) combine(x, y Interval) Interval {
 	case ToFloat:
 		return x
 	case Abs:
-		return Interval{max(0, x.Lo, -x.Hi), max(-x.Lo, x.Hi)}
+		return x.abs()
 	case Min, Max, Floor, Ceil, Round, Sqrt, ToInt:
 		return Interval{floatOp(e.Op, x.Lo, y.Lo), floatOp(e.Op, x.Hi, y.Hi)}
 	case Mul, Div:
-		if e.Op == Div && y.Lo <= 0 && y.Hi >= 0 {
+		if e.Op == Mul && alike(e.X, e.Y) {
+			x = x.abs()
+			y = x
+		} else if e.Op == Div && y.Lo <= 0 && y.Hi >= 0 {
 			return everything
 		}
 		a, b, c, d := floatOp(e.Op, x.Lo, y.Lo), floatOp(e.Op, x.Lo, y.Hi), floatOp(e.Op, x.Hi, y.Lo), floatOp(e.Op, x.Hi, y.Hi)

@@ -41,7 +41,7 @@ func (e *Expr) innerMutants() []*Expr {
 		}
 	}
 	switch e.Op {
-	case And, Or, Min, Max, Not, Neg, Abs:
+	case And, Or, Add, Sub, Min, Max, Not, Neg, Abs:
 		mutants = append(mutants, operands...)
 	}
 	for i, x := range operands {

@@ -38,8 +38,12 @@ func (w *writer) adapter(buildLine, typeName string, summary *Summary) ([]byte, 
 		summary.Type = impl.Obj().Name()
 		field, body = w.construct(impl, adapter, summary)
 	}
-	fmt.Fprintf(&b, "type %s struct {\n%s}\n\n// %s is called afresh for each sequence.\nfunc %[3]s(t *%s.T) *%[1]s {\n%[5]s\n}\n",
-		adapter, field, w.constructor(), w.scope.Import("testing", "testing"), body)
+	param := "*" + w.scope.Import("testing", "testing") + ".T"
+	if strings.Contains(body, "t.Fatal(") {
+		param = "t " + param
+	}
+	fmt.Fprintf(&b, "type %s struct {\n%s}\n\n// %s is called afresh for each sequence.\nfunc %[3]s(%s) *%[1]s {\n%[5]s\n}\n",
+		adapter, field, w.constructor(), param, body)
 
 	done := map[string]bool{"": true}
 	for _, in := range w.model.Inputs {

@@ -137,6 +137,7 @@ func Test%[1]sModel(t *%[3]s.T) {
 var %[4]sTests = []%[4]sTest{
 `, w.name, filepath.Base(w.model.File), w.scope.Import("testing", "testing"), w.prefix, w.constructor())
 	var previous []efsm.Step
+	roots := map[string]bool{"Run": true}
 	for _, test := range tests {
 		shared := 0
 		for shared < min(len(previous), len(test.Steps)) && previous[shared].Input == test.Steps[shared].Input && slices.Equal(previous[shared].Args, test.Steps[shared].Args) {
@@ -150,12 +151,14 @@ var %[4]sTests = []%[4]sTest{
 			name, want := "", "nil"
 			if t := step.Transition; t != nil {
 				name, want = t.Name, w.values(t.Output, step.Output)
+			} else if w.model.RefusalsAreZero {
+				want, roots["Zero"] = w.prefix+"Zero", true
 			}
 			fmt.Fprintf(&b, "{%q, %q, %s, %s, %q},\n", name, w.methods[step.Input.Name], w.values(step.Input.Params, step.Args), want, w.checks[step.After.State.Label])
 		}
 		b.WriteString("}},\n")
 	}
-	b.WriteString("}\n\n" + library.Bundle(w.scope, w.prefix, map[string]bool{"Run": true}))
+	b.WriteString("}\n\n" + library.Bundle(w.scope, w.prefix, roots))
 	return w.scope.File(safefile.GoHeader+"\n\n"+buildLine, b.String())
 }
 

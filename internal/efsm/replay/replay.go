@@ -11,6 +11,9 @@ import (
 // Values holds arguments or outputs.
 type Values []any
 
+// Zero stands for outputs that are all zero values.
+var Zero = Values{nil}
+
 // Step is one call of the adapter, and what the model expects of it.
 type Step struct {
 	Transition string // empty if the call must be refused
@@ -58,18 +61,30 @@ func diverge(adapter reflect.Value, steps []Step) (n int, problem string) {
 	}()
 	for _, s := range steps {
 		n++
+		if method := adapter.MethodByName(s.Method); s.Transition == "" && method.IsValid() && !canRefuse(method) {
+			break // its caller must meet the guard, so the rest does not apply
+		}
 		if s.Method != "" {
 			if problem = call(adapter, s); problem != "" {
 				return n, problem
 			}
 		}
-		if adapter.MethodByName(s.Check).IsValid() {
-			if problem = call(adapter, Step{Transition: s.Transition, Method: s.Check}); problem != "" {
+		if method := adapter.MethodByName(s.Check); method.IsValid() {
+			check := Step{Transition: s.Check, Method: s.Check}
+			if _, asks := method.Interface().(func() bool); asks {
+				check.Want = Values{true}
+			}
+			if problem = call(adapter, check); problem != "" {
 				return n, "then " + s.Check + ": " + problem
 			}
 		}
 	}
 	return n, ""
+}
+
+func canRefuse(method reflect.Value) bool {
+	n := method.Type().NumOut()
+	return n > 0 && method.Type().Out(n-1) == reflect.TypeOf((*error)(nil)).Elem()
 }
 
 func call(adapter reflect.Value, s Step) (problem string) {
@@ -85,8 +100,7 @@ func call(adapter reflect.Value, s Step) (problem string) {
 		}
 	}
 	got := method.Call(args)
-	refuses := len(got) > 0 && got[len(got)-1].Type() == reflect.TypeOf((*error)(nil)).Elem()
-	if refuses {
+	if canRefuse(method) {
 		err := got[len(got)-1]
 		if got = got[:len(got)-1]; !err.IsNil() && s.Transition != "" {
 			return fmt.Sprintf("got the error %q", err.Interface())
@@ -95,6 +109,13 @@ func call(adapter reflect.Value, s Step) (problem string) {
 		}
 	}
 	if len(s.Want) == 0 {
+		return ""
+	} else if s.Want[0] == nil {
+		for _, v := range got {
+			if !v.IsZero() {
+				return fmt.Sprintf("got %v from a refused call, want a zero value", v.Interface())
+			}
+		}
 		return ""
 	}
 	if len(got) == 1 && (len(s.Want) > 1 || !equal(got[0], s.Want[0])) {
@@ -174,25 +195,31 @@ func (v Values) String() string {
 // describe lists the calls, with runs of equal ones and the middle of a long list left out.
 func describe(steps []Step) string {
 	var lines []string
+	n := 0
 	for i, times := 0, 1; i < len(steps); i++ {
 		s := steps[i]
-		if i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
+		if s.Method == "" && strings.HasPrefix(s.Transition, "(") {
+			continue // a start, or a jump between shared states
+		}
+		if n++; i+2 < len(steps) && reflect.DeepEqual(s.Args, steps[i+1].Args) && s.Transition == steps[i+1].Transition {
 			times++
 			continue
 		}
-		line := fmt.Sprintf("%4d. %s(%s)", i+2-times, s.Method, s.Args)
+		line := fmt.Sprintf("%4d. %s(%s)", n+1-times, s.Method, s.Args)
 		if s.Method == "" {
-			line = fmt.Sprintf("%4d. no call", i+2-times)
+			line = fmt.Sprintf("%4d. no call", n+1-times)
 		}
 		if times > 1 {
 			line += fmt.Sprintf(" %d times", times)
 		}
 		if s.Transition != "" {
 			line += ", transition " + s.Transition
+		} else {
+			line += ", to be refused"
 		}
 		lines, times = append(lines, line+"\n"), 1
 	}
-	if n := len(lines); n > 60 {
+	if n = len(lines); n > 60 {
 		lines = append(append(lines[:30:30], "      ...\n"), lines[n-30:]...)
 	}
 	return strings.Join(lines, "")

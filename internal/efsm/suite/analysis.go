@@ -13,6 +13,7 @@ type analysis struct {
 	model    *efsm.Model
 	inputIDs map[*efsm.Input]uint64
 	into     [][]*efsm.Transition // by state
+	branches [][]goal             // by transition: the ways through its action that arguments decide
 	depths   []int                // by state: the fewest transitions from the initial one
 	bounds   [][]expr.Interval    // by state: every store lies within these; nil if there is none
 	observed [][]bool             // by state: the variables that can still change what a test sees
@@ -27,7 +28,7 @@ func analyse(m *efsm.Model) *analysis {
 		a.inputIDs[in] = uint64(i)
 	}
 	for _, t := range m.Transitions {
-		if !t.Blocked {
+		if a.branches = append(a.branches, branches(m, t)); !t.Blocked {
 			a.into[t.To.Index] = append(a.into[t.To.Index], t)
 		}
 	}
@@ -35,6 +36,16 @@ func analyse(m *efsm.Model) *analysis {
 	a.bounds = a.storeBounds()
 	a.observed = a.liveness(true, nil)
 	return a
+}
+
+func branches(m *efsm.Model, t *efsm.Transition) (goals []goal) {
+	if len(t.Ranges) == 0 {
+		return nil
+	}
+	t.Action.Effect(m.Vars, func(path, condition *expr.Expr) {
+		goals = append(goals, at(t, t.Guard, path, condition), at(t, t.Guard, path, expr.New(expr.Not, condition)))
+	})
+	return goals
 }
 
 // distances returns the fewest transitions from a state to each other, or from each other to it.

@@ -34,6 +34,7 @@ func (g *generator) boundaries() (list []Boundary) {
 		if g.reached[t.Index].end == nil {
 			continue
 		}
+		g.Progress(t.Index, len(g.model.Transitions))
 		test := func(context, point, side *expr.Expr) {
 			end, status := g.approach(g.specifiedAt(t, context, point), g.specifiedAt(t, context, side))
 			if list = append(list, Boundary{t, point.String(), status}); end != nil {
@@ -56,7 +57,7 @@ func (g *generator) boundaries() (list []Boundary) {
 		}
 	}
 	if g.model.Refuses == efsm.RefusesAll {
-		g.refusals()
+		g.strayInputs()
 	}
 	return list
 }
@@ -110,18 +111,4 @@ func (g *generator) approach(point, side goal) (*node, Status) {
 		return nil, Impossible
 	}
 	return nil, Open
-}
-
-// refusals sends each state the inputs that it has no transition for.
-func (g *generator) refusals() {
-	for _, state := range g.model.States {
-		for _, in := range g.model.Inputs {
-			if slices.ContainsFunc(state.Out, func(t *efsm.Transition) bool { return t.Input == in }) {
-				continue
-			}
-			if end := g.fromArchive(goal{site{state, in}, in.Ranges, expr.True}, g.minorBudget()); end != nil {
-				g.tests.add(end, fmt.Sprintf("refusal of %s in %s", in.Name, state.Name))
-			}
-		}
-	}
 }

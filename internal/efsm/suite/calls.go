@@ -60,6 +60,18 @@ func (g *generator) calls(c efsm.Config, target goal, kinds int) (calls []efsm.C
 	return calls, false
 }
 
+// moves is like calls for the goal of taking t, and goes through each branch of its action.
+func (g *generator) moves(c efsm.Config, t *efsm.Transition, kinds int) (calls []efsm.Call, all bool) {
+	calls, all = g.calls(c, taking(t), kinds)
+	for _, branch := range g.branches[t.Index] {
+		if !all && kinds > 1 {
+			more, _ := g.calls(c, branch, 1)
+			calls = append(calls, more...)
+		}
+	}
+	return calls, all
+}
+
 // pick chooses the arguments one by one from the narrowed frame in g.scratch, each in the light of those before.
 func (g *generator) pick(target goal, kind int) []float64 {
 	frame, x := slices.Clone(g.scratch), make([]float64, len(target.ranges))

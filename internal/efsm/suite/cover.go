@@ -29,6 +29,7 @@ func (g *generator) cover(method Method) {
 				explores && g.archive[t.From.Index] == nil || triedAt[t.Index] == found {
 				continue
 			}
+			g.Progress(t.Index, len(g.model.Transitions))
 			budget := g.Budget
 			if triedAt[t.Index] > 0 {
 				budget = g.minorBudget()
@@ -123,6 +124,9 @@ func (g *generator) explain(t *efsm.Transition) Unreached {
 	reason := fmt.Sprintf("not found: no sequence within the budget made %s hold", t.Guard)
 	if len(g.model.Vars) > 0 {
 		reason += fmt.Sprintf("; the closest store, after %d steps, was %s", closest.depth, g.model.Bindings(g.model.Vars, closest.After.Store))
+	}
+	if closest.depth+len(g.model.States) >= g.MaxLength {
+		reason += "; tests may be no longer"
 	}
 	return Unreached{t, false, reason}
 }

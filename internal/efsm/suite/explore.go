@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/efsm"
+	"github.com/metamorph-go/metamorph/internal/efsm/expr"
 )
 
 // An explorer is a best-first search of configurations. It counts as one those
@@ -19,8 +20,8 @@ type explorer struct {
 	partial bool                     // some calls went untried
 }
 
-func (g *generator) newExplorer(target *goal) *explorer {
-	return &explorer{generator: g, seen: map[uint64]bool{}, tally: tally{}, live: g.liveness(false, target), kinds: map[*efsm.Transition]int{}}
+func (g *generator) newExplorer(live [][]bool) *explorer {
+	return &explorer{generator: g, seen: map[uint64]bool{}, tally: tally{}, live: live, kinds: map[*efsm.Transition]int{}}
 }
 
 // admit queues n if its configuration is new. The least familiar come first,
@@ -44,7 +45,7 @@ func (e *explorer) expand(n *node, visit func(*node)) {
 				e.kinds[t] = 3
 			}
 		}
-		calls, all := e.calls(n.After, taking(t), e.kinds[t])
+		calls, all := e.moves(n.After, t, e.kinds[t])
 		for _, call := range calls {
 			child := e.extend(n, call)
 			if child == nil {
@@ -63,7 +64,7 @@ func (e *explorer) expand(n *node, visit func(*node)) {
 // explore fills the archive, going on from where it stopped and from the given nodes.
 func (g *generator) explore(budget int, from ...*node) {
 	if g.explorer == nil {
-		g.explorer = g.newExplorer(nil)
+		g.explorer = g.newExplorer(g.liveness(false, nil))
 		from = append(from, g.root)
 	}
 	e := g.explorer
@@ -88,11 +89,34 @@ func (g *generator) exhausted() bool {
 	return g.explorer != nil && g.explorer.open.empty() && !g.explorer.partial
 }
 
-// climb explores towards a goal. Each gain renews its budget, so it follows a
-// loop for as long as each round brings the store closer.
-func (g *generator) climb(target goal, budget int) (end *node) {
-	e, distances := g.newExplorer(&target), g.distances(target.state, true)
-	spent, overall := g.allow(budget), g.allow(budget*25)
+// climb explores towards a goal, from the closest sequence known and then from the start.
+func (g *generator) climb(target goal, budget int) *node {
+	for _, from := range slices.Compact(append(g.nearest(target, 1), g.root)) {
+		if end := g.climbFrom(from, target, budget/2); end != nil {
+			return end
+		}
+	}
+	// The way into the goal's state may need a loop of its own, so aim at both together.
+	spent := g.allow(budget)
+	for _, t := range g.into[target.state.Index] {
+		effect, ok := t.Action.Effect(g.model.Vars, func(_, _ *expr.Expr) {})
+		entry := at(t, t.Guard, effect.Before(target.condition.OfStore()))
+		if !ok || t.From == t.To || t.Guard.OfStore() == expr.True || spent() || g.refutes(entry) {
+			continue
+		}
+		if n := g.climbFrom(g.root, entry, budget/4); n != nil {
+			if end := g.attempt(n, target); end != nil {
+				return end
+			}
+		}
+	}
+	return nil
+}
+
+// climbFrom renews its budget with each gain, so it follows a loop for as long as each round brings the store closer.
+func (g *generator) climbFrom(from *node, target goal, budget int) (end *node) {
+	e, distances := g.newExplorer(g.liveness(false, &target)), g.distancesTo(target.state)
+	spent, overall := g.allow(budget), g.allow(budget*50)
 	var closest *node
 	least := math.Inf(1)
 	visit := func(n *node) {
@@ -107,10 +131,7 @@ func (g *generator) climb(target goal, budget int) (end *node) {
 			end = g.attempt(n, target)
 		}
 	}
-	visit(g.root)
-	for _, n := range g.nearest(target, 2) {
-		visit(n)
-	}
+	visit(from)
 	for end == nil && !e.open.empty() && !spent() && !overall() {
 		e.expand(e.open.pop(), visit)
 	}

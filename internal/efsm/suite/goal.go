@@ -36,6 +36,14 @@ func (g *generator) specifiedAt(t *efsm.Transition, conditions ...*expr.Expr) go
 	return at(t, expr.All(conditions...), expr.Any(guards...))
 }
 
+// distancesTo returns the fewest transitions from each state to one. Goals come state by state, so it keeps the last answer.
+func (g *generator) distancesTo(state *efsm.State) []int {
+	if g.lastDistances == nil || g.lastDistances[state.Index] != 0 {
+		g.lastDistances = g.distances(state, true)
+	}
+	return g.lastDistances
+}
+
 // attempt meets the goal with one more call after n, or returns nil.
 func (g *generator) attempt(n *node, target goal) *node {
 	calls, _ := g.calls(n.After, target, 1)

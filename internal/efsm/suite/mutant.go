@@ -78,7 +78,8 @@ func (g *generator) infection(t, faulty *efsm.Transition) goal {
 // killMutants is the greedy algorithm on a fault model: it adds a test for each
 // mutant of a reached transition that the tests so far do not tell from the model.
 func (g *generator) killMutants(reached []Reached) (mutants []Mutant) {
-	for _, r := range reached {
+	for i, r := range reached {
+		g.Progress(i, len(reached))
 		for _, m := range g.mutantsOf(r.end.Transition) {
 			if g.err() != nil {
 				return nil
@@ -138,13 +139,7 @@ func (g *generator) kill(m Mutant) Status {
 // the steps where it may part from the model, until the two agree again.
 func (g *generator) caught(m Mutant) bool {
 	visited := map[*branch]bool{}
-	var tells func(b *branch, r rival) bool
-	tells = func(b *branch, r rival) bool {
-		visited[b] = true
-		r, told := g.respond(r, &b.Step)
-		return told || !g.agrees(r, b.After) && slices.ContainsFunc(b.children, func(child *branch) bool { return tells(child, r) })
-	}
 	return slices.ContainsFunc(g.tests.sites[m.infection.site], func(b *branch) bool {
-		return !visited[b] && tells(b, rival{b.parent.After, m.faulty})
+		return !visited[b] && g.tells(b, rival{b.parent.After, m.faulty}, visited)
 	})
 }

@@ -30,7 +30,8 @@ func (c *course) leg(i int) goal {
 	return taking(c.path[i])
 }
 
-func (c *course) cost(x []float64) search.Cost {
+// walk goes along the path whatever its guards say, and visits the distance to each until visit returns false.
+func (c *course) walk(x []float64, visit func(i int, d float64) bool) {
 	n := len(c.model.Vars)
 	c.frame = append(c.frame[:0], c.from.After.Store...)
 	for i := range len(c.path) + 1 {
@@ -39,13 +40,24 @@ func (c *course) cost(x []float64) search.Cost {
 		c.frame = slices.Grow(c.frame[:n], len(leg.ranges))[:n+len(leg.ranges)]
 		decode(c.frame[n:], leg.input, x)
 		x = x[len(leg.ranges):]
-		if d := leg.condition.Truth(c.frame).True; d > 0 {
-			return search.Cost{Level: len(c.path) + 1 - i, Distance: d}
-		} else if i < len(c.path) && !c.path[i].Action.Run(c.frame) {
-			return search.Cost{Level: len(c.path) + 1 - i, Distance: distance.Far}
+		d := leg.condition.Truth(c.frame).True
+		if i < len(c.path) && !c.path[i].Action.Run(c.frame) && d == 0 {
+			d = distance.Far
+		}
+		if !visit(i, d) {
+			return
 		}
 	}
-	return search.Cost{}
+}
+
+func (c *course) cost(x []float64) (cost search.Cost) {
+	c.walk(x, func(i int, d float64) bool {
+		if d > 0 {
+			cost = search.Cost{Level: len(c.path) + 1 - i, Distance: d}
+		}
+		return d == 0
+	})
+	return cost
 }
 
 // run searches with each optimiser in turn. It returns the sequence or nil, and the least cost.
@@ -65,7 +77,9 @@ func (c *course) run(start []float64, evaluations int, stop func() bool, optimis
 		}
 	}
 	if best.Cost.Level > 0 {
-		return nil, best.Cost
+		if best.X = c.relax(best.X, problem); best.X == nil {
+			return nil, best.Cost
+		}
 	}
 	n, x := c.from, tidy(best.X, problem)
 	for i := 0; i <= len(c.path) && n != nil; i++ {
@@ -74,7 +88,7 @@ func (c *course) run(start []float64, evaluations int, stop func() bool, optimis
 			n = nil
 		}
 	}
-	return n, best.Cost
+	return n, search.Cost{}
 }
 
 // evolve runs the genetic algorithm from the initial configuration, and polishes its best by local search.
@@ -106,7 +120,7 @@ func (g *generator) alongPaths(target goal, maxLength, budget int) *node {
 		state  *efsm.State
 		bounds []expr.Interval
 	}
-	distances, spent := g.distances(target.state, true), g.allow(budget)
+	distances, spent := g.distancesTo(target.state), g.allow(budget)
 	var open queue[prefix]
 	open.push(prefix{nil, g.root.After.State, g.points(nil, g.model.Store)}, rank{})
 	for !open.empty() && !spent() {

@@ -19,7 +19,7 @@ import (
 // need, so the second half of the budget ranks by d alone. Ties go by the
 // distance to the next guard.
 func (g *generator) reach(target goal, budget int) (end *node) {
-	distances := g.distances(target.state, true)
+	distances := g.distancesTo(target.state)
 	for _, lengthWeight := range []int{1, 0} {
 		var starts [][]gene
 		for _, optimiser := range []search.Optimiser[[]gene]{search.Genetic[[]gene](), search.Alternating[[]gene]()} {

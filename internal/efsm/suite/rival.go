@@ -126,7 +126,7 @@ func (g *generator) probes(c efsm.Config, rivals []rival) (probes []efsm.Call, a
 			if i > 0 && t != r.mutant && g.agrees(r, c) {
 				continue
 			}
-			calls, complete := g.calls(r.Config, taking(t), 3)
+			calls, complete := g.moves(r.Config, t, 3)
 			all = all && complete
 			for _, call := range calls {
 				if key := mix(search.Mix(0, g.inputIDs[call.Input]), call.Args, nil); !seen[key] {
@@ -136,6 +136,13 @@ func (g *generator) probes(c efsm.Config, rivals []rival) (probes []efsm.Call, a
 		}
 	}
 	return probes, all
+}
+
+// tells reports whether the tests from b onwards tell r from the model before the two agree again.
+func (g *generator) tells(b *branch, r rival, visited map[*branch]bool) bool {
+	visited[b] = true
+	r, told := g.respond(r, &b.Step)
+	return told || !g.agrees(r, b.After) && slices.ContainsFunc(b.children, func(child *branch) bool { return g.tells(child, r, visited) })
 }
 
 // replay runs r through the steps that lead from one node to a later one.

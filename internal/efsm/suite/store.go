@@ -44,6 +44,11 @@ func (g *generator) checkStores(reached []Reached) (checks []StoreCheck) {
 			check.Told, check.Sequences = check.Neighbours-check.Equivalent-len(rivals), append(check.Sequences, steps)
 			g.tests.add(end, "store after "+r.Transition.Name)
 		}
+		for _, r := range rivals { // a long test for some other purpose may get to them
+			if slices.ContainsFunc(g.tests.branch(z).children, func(b *branch) bool { return g.tells(b, r, map[*branch]bool{}) }) {
+				check.Told++
+			}
+		}
 		checks = append(checks, check)
 	}
 	return checks

@@ -52,11 +52,14 @@ type Options struct {
 	Seed      uint64
 	Budget    int // steps that one search may spend on a transition without coming closer
 	MaxLength int // steps in one test
+
+	// Progress is told how far each pass over the transitions has come.
+	Progress func(done, total int)
 }
 
 // Defaults returns the usual options.
 func Defaults() Options {
-	return Options{Method: Auto, Criteria: Criteria, Seed: 1, Budget: 100_000, MaxLength: 25_000}
+	return Options{Method: Auto, Criteria: Criteria, Seed: 1, Budget: 100_000, MaxLength: 25_000, Progress: func(int, int) {}}
 }
 
 // A Suite is a set of tests, and an account of what they cover.
@@ -72,7 +75,7 @@ type Suite struct {
 	Work       int // steps spent on reaching transitions
 }
 
-// A Test is a sequence from the initial configuration. Only its last step may be a refusal.
+// A Test is a sequence from the initial configuration. At most one step is a refusal.
 type Test struct {
 	Purposes []string
 	Steps    []efsm.Step
@@ -106,7 +109,8 @@ type generator struct {
 	rand *rand.Rand
 	work int
 
-	scratch []expr.Interval
+	scratch       []expr.Interval
+	lastDistances []int
 
 	root      *node
 	archive   [][]*node // by state: the configurations met
@@ -151,6 +155,8 @@ func Generate(ctx context.Context, m *efsm.Model, o Options) (*Suite, error) {
 	}
 	if slices.Contains(o.Criteria, Stores) {
 		s.Stores = g.checkStores(s.Reached)
+		g.afterRefusals(s.Reached)
+		g.varyStores(s.Reached)
 	}
 	if slices.Contains(o.Criteria, Mutants) {
 		s.Mutants = g.killMutants(s.Reached)
