@@ -12,7 +12,7 @@ import (
 func same[T any](x T) T { return x }
 
 func TestValuesSurviveACall(t *testing.T) {
-	type point struct{ x, y float64 }
+	type point struct{ X, Y float64 }
 	rapid.Check(t, func(t *rapid.T) {
 		number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(-1)}))
 		pairs := mrs.Matrix(mrs.Float64, rapid.IntRange(1, 4).Draw(t, "rows"), 2, func(int, int) float64 { return number.Draw(t, "x") })

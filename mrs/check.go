@@ -54,7 +54,7 @@ type Counterexample struct {
 
 // Expectation says what the last call should have given.
 func (c *Counterexample) Expectation(f Form) string {
-	if c.Want.Kind == Nil || f.order == shapedLike || f.Name == "input-kept" {
+	if c.Want.Kind == Nil || f.order == shapedLike || f.order == identical {
 		return ""
 	}
 	relative := map[order]string{notBelow: "at least ", notAbove: "at most ", above: "more than ", below: "less than ", unlike: "other than ", allUnlike: "all other than "}
@@ -91,7 +91,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	c := checker{subject: s, law: l}
 	// Rare violations lurk in awkward inputs, so the later rounds go mostly to those.
 	ordinary := ordinaryTrials * rounds
-	if l.Relation.Family == "edge" {
+	if l.Relation.Family == Edge {
 		ordinary /= 2
 	} else if rounds > 4 {
 		ordinary = ordinaryTrials * (3 + rounds/4)
@@ -107,7 +107,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	if c.agreed < enoughTrials {
 		return Verdict{Status: Undecided, Law: l}
 	}
-	if l.Relation.Family == "edge" { // it makes its own awkward inputs
+	if l.Relation.Family == Edge { // it makes its own awkward inputs
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Agreement: agreement}
 	}
 	idle := !c.varied
@@ -173,7 +173,7 @@ func (c *checker) try(class Class, lo, hi int) *Counterexample {
 		}
 		if found := c.weigh(t); found != nil {
 			found.origin, found.seed = source.Args, uint64(n)
-			if again := c.subject.refute(c.law, found, source.Args, class, found.seed); again != nil || c.law.Relation.Family == "purity" {
+			if again := c.subject.refute(c.law, found, source.Args, class, found.seed); again != nil || c.law.Relation.Family == Purity {
 				return found
 			}
 		}
@@ -288,7 +288,7 @@ func (t *trial) validity() agreement {
 	}
 	total := t.law.Relation.Total
 	switch {
-	case t.law.Relation.Family == "edge":
+	case t.law.Relation.Family == Edge:
 		return agrees
 	case failed > 0 && t.lossless:
 		return disagrees
@@ -297,9 +297,9 @@ func (t *trial) validity() agreement {
 			return silent
 		}
 		return disagrees
-	case failed > 0, finite < len(t.runs) && !total && t.law.Relation.Family != "purity":
+	case failed > 0, finite < len(t.runs) && !total && t.law.Relation.Family != Purity:
 		return silent
-	case len(t.outputsOf(t.runs[0])) != len(t.outputsOf(t.last())) && t.law.Relation.Name != "inverse":
+	case len(t.outputsOf(t.runs[0])) != len(t.outputsOf(t.last())) && !t.inverts:
 		return disagrees
 	}
 	return agrees

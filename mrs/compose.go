@@ -45,7 +45,7 @@ var (
 		change:  func(t *trial) bool { return t.class == Ordinary || t.class == Short },
 	}
 	Inverse = &Relation{
-		Name: "inverse", Family: "pair",
+		Name: "inverse", Family: Pair,
 		Doc:     "the partner is applied to the output",
 		Forms:   []Form{DataRestored},
 		outputs: distinctOutputs,
@@ -54,11 +54,12 @@ var (
 			for k := len(data); k < len(t.targets); k++ {
 				data = append(data, t.runs[0].Args[t.targets[k]])
 			}
+			t.inverts = true
 			return t.runs[0].Finite() && t.callPartner(data)
 		},
 	}
 	Twin = &Relation{
-		Name: "twin", Family: "pair",
+		Name: "twin", Family: Pair,
 		Doc:     "the partner is called in its place",
 		Forms:   []Form{Unchanged, Squared, Complemented, Logarithm},
 		outputs: distinctOutputs,

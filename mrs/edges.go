@@ -89,7 +89,7 @@ func endingOf(r *Run) []Value {
 
 func edge(name, doc string, applies func(*Subject, []int) bool, change func(*trial) []Value) *Relation {
 	return &Relation{
-		Name: name, Family: "edge", Doc: doc,
+		Name: name, Family: Edge, Doc: doc,
 		Forms:   []Form{AnError, APanic, NotANumber, Unbounded, Nothing, AllZero, Finite},
 		applies: applies,
 		outputs: endingOf,

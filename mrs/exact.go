@@ -141,14 +141,14 @@ var (
 	}
 
 	KeepsInput = &Relation{
-		Name: "keeps-input", Family: "purity",
+		Name: "keeps-input", Family: Purity,
 		Doc:     "the function is called",
 		Forms:   []Form{InputKept},
 		change:  func(*trial) bool { return true },
 		outputs: inputsAfter,
 	}
 	Deterministic = &Relation{
-		Name: "deterministic", Family: "purity", Total: true,
+		Name: "deterministic", Family: Purity, Total: true,
 		Doc:    "the call is repeated",
 		Forms:  []Form{Unchanged},
 		change: func(t *trial) bool { return t.call(t.subject, t.args()) },

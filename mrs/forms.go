@@ -114,7 +114,7 @@ var (
 	InputSized = Form{Name: "input-sized", Doc: "has the size of the input", order: shapedLike, expect: func(t *trial, out int, _ float64) (Value, bool) {
 		return t.first(), t.output(0, out).Rank > 0 && t.output(0, out).SameShape(t.first())
 	}}
-	InputKept = Form{Name: "input-kept", Doc: "leaves the input as it was", expect: func(t *trial, out int, _ float64) (Value, bool) {
+	InputKept = Form{Name: "input-kept", Doc: "leaves the input as it was", order: identical, expect: func(t *trial, out int, _ float64) (Value, bool) {
 		return inputsAfter(&Run{Subject: t.subject, Args: t.runs[0].Args})[out], true
 	}}
 	Solves = Form{Name: "solves", Doc: "gives the other input, or the identity", expect: solution}

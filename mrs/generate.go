@@ -93,6 +93,9 @@ func (s *Subject) sample(key sampleKey) *Run {
 	return r
 }
 
+// Forget drops the calls that s remembers, which can be large.
+func (s *Subject) Forget() { s.samples = nil }
+
 // Sample returns an ordinary call that succeeded, or nil.
 func (s *Subject) Sample() *Run {
 	for n := 0; n < ordinaryTrials; n++ {

@@ -26,6 +26,18 @@ type Relation struct {
 	outputs func(r *Run) []Value                 // what the forms speak of; nil for the run's outputs
 }
 
+// The families that are treated apart from the rest.
+const (
+	Pair     = "pair"     // needs a second function
+	Purity   = "purity"   // changes nothing
+	Response = "response" // says only how the output moves
+	Edge     = "edge"     // says how a call ends
+)
+
+// Descriptive reports whether r holds in some form for nearly any function,
+// so that it records behaviour more than it tells one function from another.
+func (r *Relation) Descriptive() bool { return r.Family == Response || r.Family == Edge }
+
 // A Form is what a change does to one output.
 type Form struct {
 	Name     string
@@ -44,6 +56,7 @@ const (
 	equalTo order = iota
 	notBelow
 	notAbove
+	identical // with no tolerance
 	shapedLike
 	above // this and the rest ask for a difference
 	below
@@ -93,7 +106,7 @@ func (l Law) Name() string {
 // String states the law in words.
 func (l Law) String() string {
 	switch differs := func(f Form) bool { return f.String() != l.Forms[0].String() }; {
-	case l.Relation.Name == "keeps-input":
+	case l.Relation.Forms[0].order == identical:
 		return l.change() + ", it leaves its input as it was"
 	case len(l.Forms) == 0:
 		return l.change() + ", the output " + l.Relation.Effects()
@@ -140,7 +153,7 @@ func (s *Subject) targets(l Law) []int {
 // Applies reports whether the change of l makes sense for the parameters of s.
 func (s *Subject) Applies(l Law) bool {
 	targets := s.targets(l)
-	if l.Relation.Family == "purity" {
+	if l.Relation.Family == Purity {
 		return true
 	}
 	return len(targets) > 0 && (l.Relation.applies == nil || l.Relation.applies(s, targets))

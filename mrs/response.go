@@ -9,7 +9,7 @@ import (
 // within what bounds. Most of the others would hold for a function that returned zero.
 var (
 	RaiseOne = &Relation{
-		Name: "raise-one", Family: "response", Positive: true, Separable: true,
+		Name: "raise-one", Family: Response, Positive: true, Separable: true,
 		Doc:     "one element of the data rises",
 		Forms:   []Form{Rises, Falls, NotLower, NotHigher, Different},
 		applies: func(_ *Subject, targets []int) bool { return len(targets) == 1 },
@@ -28,7 +28,7 @@ var (
 		},
 	}
 	Vary = &Relation{
-		Name: "vary", Family: "response",
+		Name: "vary", Family: Response,
 		Doc:   "the data is drawn afresh",
 		Forms: []Form{AllDifferent, Different},
 		change: func(t *trial) bool {
@@ -41,7 +41,7 @@ var (
 		},
 	}
 	Bounds = &Relation{
-		Name: "bounds", Family: "response",
+		Name: "bounds", Family: Response,
 		Doc:    "the function is called",
 		Forms:  []Form{Distribution, WithinData, Probability, WithinOne, NotNegative, NotPositive},
 		change: func(*trial) bool { return true },

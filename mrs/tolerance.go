@@ -73,7 +73,7 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 			return silent, want
 		}
 		return agreementIf(!same), want
-	case t.law.Relation.Family == "purity" && !t.law.Relation.Total:
+	case f.order == identical:
 		return agreementIf(want.Equal(got)), want
 	}
 
@@ -101,7 +101,7 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 	if t.lossless {
 		return agreementIf(verdict != disagrees && t.runs[0].Finite()), want
 	}
-	if verdict != disagrees || f.order >= above || t.law.Relation.Family == "purity" {
+	if verdict != disagrees || f.order >= above || t.law.Relation.Family == Purity {
 		return verdict, want
 	}
 	noise := t.noiseIn(out) * math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))

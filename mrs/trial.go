@@ -21,6 +21,7 @@ type trial struct {
 	elements []int   // the same, of the elements of the first target
 	exact    bool    // the follow-up must be as accurate as the source
 
+	inverts  bool // the follow-up gives back the inputs, so it has outputs of its own
 	lossless bool // the change brings no rounding, so only overflow can make a difference
 
 	noise []float64 // for each output; see measureNoise
@@ -54,7 +55,7 @@ func (t *trial) first() Value { return t.runs[0].Args[t.targets[0]] }
 func (t *trial) last() *Run { return t.runs[len(t.runs)-1] }
 
 func (t *trial) outputsOf(r *Run) []Value {
-	if t.law.Relation.outputs != nil && (!r.Failed() || t.law.Relation.Family == "edge") {
+	if t.law.Relation.outputs != nil && (!r.Failed() || t.law.Relation.Family == Edge) {
 		return t.law.Relation.outputs(r)
 	}
 	return r.Outputs

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,9 @@ import (
 // errReported is returned by a command that ran well and has printed
 // findings, violations or a missed threshold.
 var errReported = errors.New("there is something to report")
+
+// version is set by the linker in a release.
+var version string
 
 func main() { os.Exit(run()) }
 
@@ -51,7 +55,7 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		SilenceUsage:  true,
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
-		root.Version = info.Main.Version
+		root.Version = cmp.Or(version, info.Main.Version)
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")

@@ -146,6 +146,7 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 			if r.Inspect != nil {
 				r.Inspect(f)
 			}
+			f.Subject.Forget()
 		}
 		return functions[i]
 	})

@@ -59,7 +59,7 @@ func (f *Function) laws(partners partnerIndex) []mrs.Law {
 	}
 	alone := append(f.Subject.With(mrs.Data), f.Subject.With(mrs.Weights)...)
 	for _, r := range mrs.Catalogue() {
-		if r.Family == "pair" {
+		if r.Family == mrs.Pair {
 			for _, partner := range partners.of(f, r) {
 				add(mrs.Law{Relation: r, Partner: f.adopt(partner)})
 			}
@@ -68,7 +68,7 @@ func (f *Function) laws(partners partnerIndex) []mrs.Law {
 		add(mrs.Law{Relation: r})
 		for _, p := range f.Subject.Params {
 			soleData := p.Role == mrs.Data && len(f.Subject.With(mrs.Data)) == 1
-			if r.Family == "edge" && r != mrs.Redraw && (r != mrs.Flatten || p.Role == mrs.Data) && !soleData && len(f.Subject.Params) <= 2*maxAlone {
+			if r.Family == mrs.Edge && r != mrs.Redraw && (r != mrs.Flatten || p.Role == mrs.Data) && !soleData && len(f.Subject.Params) <= 2*maxAlone {
 				add(mrs.Law{Relation: r, Only: p.Name})
 			}
 		}
@@ -168,7 +168,7 @@ func (f *Function) Prints() bool {
 // families that nearly any call decides.
 func (f *Function) Decided() bool {
 	return slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
-		return v.Status != mrs.Undecided && !slices.Contains([]string{"purity", "edge", "response"}, v.Law.Relation.Family)
+		return v.Status != mrs.Undecided && v.Law.Relation.Family != mrs.Purity && !v.Law.Relation.Descriptive()
 	})
 }
 

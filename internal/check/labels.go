@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -11,7 +10,7 @@ import (
 // Labels runs the relations and returns, by function and then by category or
 // relation, whether each holds. What is undecided is left out, and so are the
 // relations between two functions, of which one function's graph can say
-// nothing, and those of edges and responses, which hold in some form for nearly any.
+// nothing, and the descriptive ones, which hold in some form for nearly any.
 func Labels(ctx context.Context, prog *load.Program, jobs int) (map[string]map[string]bool, error) {
 	packages, err := Run(ctx, prog, Options{Seed: 1, Jobs: jobs})
 	if err != nil {
@@ -30,7 +29,7 @@ func Labels(ctx context.Context, prog *load.Program, jobs int) (map[string]map[s
 				label(c.Name, f.Any(c.Relations))
 			}
 			for _, r := range mrs.Catalogue() {
-				if !slices.Contains([]string{"pair", "edge", "response"}, r.Family) {
+				if r.Family != mrs.Pair && !r.Descriptive() {
 					label(r.Name, f.Verdict(r, ""))
 				}
 			}

@@ -63,7 +63,7 @@ func (m match) excuses(f *check.Function, c *mrs.Counterexample) bool {
 
 // firstOnly names the first data argument, if l can change only one and there are several.
 func (l law) firstOnly(f *check.Function) string {
-	if data := f.Subject.With(mrs.Data); l.relation.Family == "edge" && len(data) > 1 {
+	if data := f.Subject.With(mrs.Data); l.relation.Family == mrs.Edge && len(data) > 1 {
 		return f.Subject.Params[data[0]].Name
 	}
 	return ""

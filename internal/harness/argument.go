@@ -257,8 +257,9 @@ func (d *draft) initialisersOf(named *types.Named) []*types.Func {
 // One that takes a single number is called for each element of a vector.
 func (d *draft) initialise(name string, t types.Type, constructors []constructor, m *types.Func, depth int) (string, bool) {
 	pointer := types.NewPointer(load.Named(t))
-	expr, ok := "new("+d.scope.Type(pointer.Elem())+")", true
+	expr := "new(" + d.scope.Type(pointer.Elem()) + ")"
 	if len(constructors) > 0 && constructorName.MatchString(constructors[0].name) {
+		var ok bool
 		if expr, ok = d.construct(name, pointer, constructors[0], depth); !ok {
 			return "", false
 		}

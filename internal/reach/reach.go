@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/metamorph-go/metamorph/internal/load"
 )
@@ -62,9 +63,7 @@ func (a *Analysis) index(info *types.Info, file *ast.File) {
 	link := func(from types.Object, to ast.Node) {
 		ast.Inspect(to, func(n ast.Node) bool {
 			if id, ok := n.(*ast.Ident); ok && from != nil {
-				if obj := origin(info.Uses[id]); obj != nil && carriesCode(obj) {
-					a.mentions[from] = append(a.mentions[from], obj)
-				}
+				a.mentions[from] = append(a.mentions[from], leadsTo(from, info.Uses[id])...)
 			}
 			return true
 		})
@@ -95,6 +94,15 @@ func (a *Analysis) index(info *types.Info, file *ast.File) {
 			}
 		case *ast.KeyValueExpr:
 			assign(n.Key, n.Value)
+		case *ast.CallExpr: // the callee may store its arguments
+			if fn := typeutil.StaticCallee(info, n); fn != nil {
+				params := fn.Origin().Signature().Params()
+				for i := 0; i < len(n.Args) && params.Len() > 0; i++ {
+					if param := params.At(min(i, params.Len()-1)); carriesCode(param) {
+						link(param, n.Args[i])
+					}
+				}
+			}
 		}
 		return true
 	})
@@ -125,19 +133,44 @@ func origin(obj types.Object) types.Object {
 	return nil
 }
 
-// carriesCode reports whether obj is a function, or a global or field that may lead to one.
+// callbacks are the methods that the standard library calls on values that it is given.
+var callbacks = strings.Fields("String Error Format GoString Len Less Swap Push Pop Read Write MarshalJSON MarshalText Int63 Uint64")
+
+// leadsTo returns the code that may run because from mentions obj.
+func leadsTo(from, obj types.Object) []types.Object {
+	if name, ok := obj.(*types.TypeName); ok && load.Named(name.Type()) != nil {
+		var methods []types.Object
+		for m := range load.Named(name.Type()).Origin().Methods() {
+			if slices.Contains(callbacks, m.Name()) {
+				methods = append(methods, m)
+			}
+		}
+		return methods
+	}
+	if obj = origin(obj); obj == nil || !carriesCode(obj) {
+		return nil
+	}
+	// What other callers pass to a function is their concern, unless it is stored.
+	if v, ok := obj.(*types.Var); ok && v.Kind() != types.PackageVar && v.Kind() != types.FieldVar {
+		if _, inFunction := from.(*types.Func); inFunction {
+			return nil
+		}
+	}
+	return []types.Object{obj}
+}
+
+// carriesCode reports whether obj is a function, or a variable that may lead to one.
 func carriesCode(obj types.Object) bool {
 	v, ok := obj.(*types.Var)
 	if !ok {
 		return true
 	}
-	if kind := v.Kind(); kind != types.PackageVar && kind != types.FieldVar {
-		return false
-	}
 	for t, depth := v.Type(), 0; depth < 8; depth++ {
 		switch u := t.Underlying().(type) {
 		case *types.Basic:
 			return false
+		case *types.Struct: // its fields are followed by themselves, but a literal need not name them
+			return v.Kind() == types.PackageVar
 		case interface{ Elem() types.Type }:
 			t = u.Elem()
 		default:

@@ -12,8 +12,8 @@ import (
 // or to the readers and writers that they are given.
 var contained = strings.Fields(`
 	bufio bytes cmp compress container context crypto/md5 crypto/rand crypto/sha1
-	crypto/sha256 crypto/sha512 crypto/subtle encoding errors fmt hash html image
-	index io iter log maps math path reflect regexp runtime slices sort strconv
+	crypto/sha256 crypto/sha512 crypto/subtle encoding errors fmt go/ast go/constant go/token hash html image
+	index io iter log maps math net/netip net/url path reflect regexp runtime slices sort strconv
 	strings sync text/scanner text/tabwriter time unicode unique unsafe weak
 	internal/strconv`)
 

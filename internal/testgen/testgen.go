@@ -38,7 +38,7 @@ func (s *Selection) Inspect(f *check.Function) {
 	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
 	var laws []mrs.Law
 	for _, v := range f.Verdicts {
-		if v.Status == mrs.Violated && several && !v.Law.Relation.Positive && v.Law.Partner == nil && v.Law.Relation.Family != "purity" && v.Law.Relation.Family != "edge" {
+		if v.Status == mrs.Violated && several && !v.Law.Relation.Positive && v.Law.Partner == nil && v.Law.Relation.Family != mrs.Purity && v.Law.Relation.Family != mrs.Edge {
 			v = f.Subject.Check(mrs.Law{Relation: v.Law.Relation, Only: v.Law.Only, Partial: true})
 		}
 		if v.Status != mrs.Holds || v.Idle || v.Fatal || implied(f, v.Law) {
@@ -52,7 +52,7 @@ func (s *Selection) Inspect(f *check.Function) {
 			laws = append(laws, v.Law)
 		}
 	}
-	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != "purity" }) {
+	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != mrs.Purity }) {
 		s.Add(f, laws...)
 	}
 }
@@ -63,10 +63,10 @@ func fragile(f *check.Function, l mrs.Law) bool {
 	chooses := func(form mrs.Form) bool { return form.Name == mrs.Greater.Name || form.Name == mrs.Lesser.Name }
 	discrete := func(v mrs.Value) bool { return !v.Kind.IsFloat() }
 	sample := f.Subject.Sample()
-	if l.Relation.Family == "edge" {
+	if l.Relation.Family == mrs.Edge {
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name
 	}
-	return l.Relation.Family != "purity" &&
+	return l.Relation.Family != mrs.Purity &&
 		(l.Relation.Positive || l.Relation == mrs.Bounds || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
 }
 
