@@ -70,6 +70,8 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		checkCommand(),
 		genCommand(),
 		relationsCommand(),
+		coverCommand(),
+		falsifyCommand(),
 		reportCommand(),
 		mutateCommand(),
 		perturbCommand(),

@@ -7,7 +7,7 @@
 // for integers and a unit in the last place for floats. A larger K would drown
 // the differences that lead into a thin band of floats.
 //
-// The package imports nothing, because it is also compiled into the code under
+// This file imports nothing, because it is also compiled into the code under
 // test, which may be package math.
 package distance
 

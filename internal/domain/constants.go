@@ -101,3 +101,10 @@ func texts(f *load.Func) []mrs.Value {
 	}
 	return found
 }
+
+// Constants returns the constants in f and in the functions that it calls.
+func Constants(f *load.Func) []constant.Value {
+	var found []constant.Value
+	constants(f, func(v constant.Value, _ bool) { found = append(found, v) })
+	return found
+}

@@ -65,3 +65,21 @@ func TestStartsComeFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAlternatingSolvesCoupledEqualities(t *testing.T) {
+	whole := Range{Min: -1e6, Max: 1e6, Whole: true}
+	cost := func(x []float64) Cost {
+		for i, miss := range []float64{x[0] + x[1] + x[2] - 6000, x[0] - x[1] - 1234, x[1] + 3*x[2] - 4883} {
+			if miss != 0 {
+				return Cost{2 - i, math.Abs(miss)}
+			}
+		}
+		return Cost{}
+	}
+	for seed := range uint64(10) {
+		got := Alternating[[]float64]().Minimise(Problem[[]float64]{Space: Box{whole, whole, whole}, Cost: cost, Budget: 5000}, seed)
+		if !got.Solved() {
+			t.Errorf("seed %d ends at %+v", seed, got)
+		}
+	}
+}

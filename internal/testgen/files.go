@@ -4,16 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -106,33 +101,9 @@ func newWriter(pkg *check.Package) (*writer, error) {
 
 // keepOthers carries over the declarations of the present file that this run does not replace.
 func (w *writer) keepOthers(pkg *check.Package) error {
-	name := filepath.Join(pkg.Dir, TestsFile)
-	src, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	file, err := parser.ParseFile(token.NewFileSet(), name, src, parser.ParseComments)
+	old, err := w.scope.ReadFuncs(filepath.Join(pkg.Dir, TestsFile))
 	if err != nil {
 		return err
-	}
-	for _, spec := range file.Imports {
-		importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
-		if spec.Name == nil {
-			spec.Name = ast.NewIdent(path.Base(importPath))
-		}
-		w.scope.Import(importPath, spec.Name.Name)
-	}
-	old := map[string]string{}
-	for _, d := range file.Decls {
-		if decl, ok := d.(*ast.FuncDecl); ok {
-			start := decl.Pos()
-			if decl.Doc != nil {
-				start = decl.Doc.Pos()
-			}
-			old[decl.Name.Name] = string(src[start-file.FileStart : decl.End()-file.FileStart])
-		}
 	}
 	for _, f := range load.Declared(pkg.Package) {
 		name := testName(f)

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/metamorph-go/metamorph/internal/falsify"
+	"github.com/metamorph-go/metamorph/internal/hunt"
+	"github.com/metamorph-go/metamorph/internal/load"
+)
+
+func falsifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "falsify [PKG...]",
+		Short: "Search for inputs that break contracts or panic",
+		Long: `Falsify searches for a call that meets a function's preconditions, and yet
+
+  - breaks one of its postconditions,
+  - breaks a precondition of a function that it calls,
+  - fails an assertion, or
+  - panics, as on an index out of range or a division by zero.
+
+A panic that only rejects bad arguments does not count. Each violation comes with
+a shrunk input, and sets exit status 1. Contracts stand in a doc comment:
+
+  //metamorph:requires lo <= hi
+  //metamorph:ensures lo <= result && result <= hi
+
+With --write it puts a failing test for each into ` + falsify.Tests.FileName() + `.
+Otherwise it changes none of your files.`,
+		Example: `  metamorph falsify ./...
+  metamorph falsify --overflow --nan --func Interpolate .
+  metamorph falsify --write . ; go test -run Falsify`,
+	}
+	var o falsify.Options
+	config, asJSON, campaign := packageFlags(cmd), jsonFlag(cmd), coverSearchFlags(cmd, 20000)
+	flags := cmd.Flags()
+	flags.BoolVar(&o.Overflow, "overflow", false, "also report signed integer arithmetic that overflows")
+	flags.BoolVar(&o.NaN, "nan", false, "also report a result of NaN from finite arguments")
+	flags.BoolVar(&o.AllPanics, "all-panics", false, "also report the panics that reject arguments")
+	flags.BoolVar(&o.Extreme, "extreme", false, fmt.Sprintf("also pass NaN, infinities and floats beyond %g", falsify.Largest))
+	write := flags.Bool("write", false, "write each violation as a test that fails")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		prog, finish, err := campaign(args, config, &o.Campaign, *write, falsify.Tests)
+		if err != nil {
+			return err
+		}
+		packages, err := falsify.Run(cmd.Context(), prog, o)
+		if finish(); err != nil {
+			return err
+		}
+		report, errs := falsifyReportOf(packages), []error{prog.Err()}
+		for _, pkg := range packages {
+			if *write {
+				errs = append(errs, report.add(pkg.Write(cmd.Context(), prog.Config)))
+			}
+		}
+		if *asJSON {
+			errs = append(errs, printJSON(cmd.OutOrStdout(), report))
+		} else {
+			report.print(cmd.OutOrStdout())
+		}
+		if err := errors.Join(errs...); err != nil || len(report.Violations) == 0 {
+			return err
+		}
+		return errReported
+	}
+	return cmd
+}
+
+type falsifyReport struct {
+	Violations []falsifyViolation `json:"violations"`
+	Searched   int                `json:"searched"`
+	coverFooter
+}
+
+type falsifyViolation struct {
+	Function string       `json:"function"`
+	Kind     falsify.Kind `json:"kind"`
+	Input    string       `json:"input"`
+	Pos      string       `json:"pos"`
+	Message  string       `json:"message"`
+	Result   string       `json:"result"`
+
+	short string
+}
+
+func falsifyReportOf(packages []*falsify.Package) *falsifyReport {
+	r := &falsifyReport{Violations: []falsifyViolation{}, coverFooter: coverFooter{Skipped: []hunt.Skip{}}}
+	for _, pkg := range packages {
+		r.Searched, r.Skipped = r.Searched+len(pkg.Searched), append(r.Skipped, pkg.Skipped...)
+		for _, f := range pkg.TimedOut {
+			r.TimedOut = append(r.TimedOut, f.Name)
+		}
+		for _, v := range pkg.Violations {
+			r.Violations = append(r.Violations, falsifyViolation{v.Func.Name, v.Kind, v.Entry.Call(v.Args), load.Where(v.Where()), v.Message, v.Observed, v.Func.Short})
+		}
+	}
+	return r
+}
+
+func (r *falsifyReport) print(w io.Writer) {
+	for _, v := range r.Violations {
+		fmt.Fprintf(w, "%s: %s: %s: %s\n    %s", v.Pos, v.short, v.Kind, v.Message, coverAbridge(v.Input))
+		if v.Result != "" && v.Kind != falsify.Panic {
+			fmt.Fprintf(w, " // %s", v.Result)
+		}
+		fmt.Fprintln(w)
+	}
+	r.coverFooter.print(w, "they fail until the code is fixed")
+	fmt.Fprintf(w, "%s in %s\n", count(len(r.Violations), "violation"), count(r.Searched, "function"))
+}

@@ -1,0 +1,143 @@
+package branch
+
+import (
+	"github.com/metamorph-go/metamorph/internal/distance"
+	"github.com/metamorph-go/metamorph/internal/probe"
+	"github.com/metamorph-go/metamorph/internal/search"
+)
+
+// The scale of Cost.Level. Below one turn lies the lag of a flag or a loop.
+const (
+	Turn = 2 * probe.MaxLag
+	Lost = 1 << 8 * Turn // more than any call costs that has a way to its goal
+)
+
+// A Trace is what the probes read in one call.
+type Trace struct {
+	Steps    int
+	Readings []Reading // in the order that their sites were first reached
+}
+
+// A Reading is what a call did at one site.
+type Reading struct {
+	*Site
+	probe.Reading
+}
+
+// Trace decodes the readings of a probed call.
+func (p *Package) Trace(numbers []float64) Trace {
+	if len(numbers) == 0 {
+		return Trace{}
+	}
+	t := Trace{Steps: int(numbers[0]), Readings: make([]Reading, 0, len(numbers)/probe.Width)}
+	for numbers = numbers[1:]; len(numbers) > 0; numbers = numbers[probe.Width:] {
+		id, reading := probe.Decode(numbers)
+		t.Readings = append(t.Readings, Reading{p.Sites[id], reading})
+	}
+	return t
+}
+
+// Stopped reports whether the probes ended the call for taking too many steps.
+func (t Trace) Stopped() bool { return t.Steps > probe.MaxSteps }
+
+// At returns the reading of a site, or nil if the call did not reach it.
+func (t Trace) At(s *Site) *Reading {
+	for i := range t.Readings {
+		if t.Readings[i].Site == s {
+			return &t.Readings[i]
+		}
+	}
+	return nil
+}
+
+// Count returns how often the call took b.
+func (t Trace) Count(b Branch) int {
+	if r := t.At(b.Site); r != nil {
+		return r.Hits[probe.Index(b.Outcome)]
+	}
+	return 0
+}
+
+// Took reports whether the call took b.
+func (t Trace) Took(b Branch) bool { return t.Count(b) > 0 }
+
+// Miss returns how near the site came to an outcome, in its nearest evaluation.
+func (r *Reading) Miss(outcome bool) search.Cost {
+	if r.Hits[probe.Index(outcome)] > 0 {
+		return search.Cost{}
+	}
+	return search.Cost{Level: r.Lag, Distance: r.Margin[probe.Index(!outcome)]}
+}
+
+// Compares reports whether the site compares numbers or strings, and so has a boundary.
+func (r *Reading) Compares() bool { return r.Unit < distance.Far }
+
+// Slack returns how far inside an outcome that it took the site was, at the least.
+// It is zero on the boundary.
+func (r *Reading) Slack(outcome bool) float64 { return max(0, r.Margin[probe.Index(outcome)]-r.Unit) }
+
+// AllOf returns the cost of taking all of some branches whose sites are
+// evaluated regardless of each other: the sum of their distances. Their weights
+// differ, or x+y == 9 && x-y == 1 would be flat between its two solutions for x.
+func (t Trace) AllOf(branches []Branch) search.Cost {
+	var sum search.Cost
+	weight := 1.0
+	for _, b := range branches {
+		weight *= 0.7
+		if r := t.At(b.Site); r == nil {
+			sum.Level += 2 * Turn
+		} else if miss := r.Miss(b.Outcome); miss != (search.Cost{}) {
+			sum.Level, sum.Distance = sum.Level+Turn+miss.Level, sum.Distance+weight*miss.Distance
+		}
+	}
+	return sum
+}
+
+// A Guide measures the way to one branch.
+type Guide struct {
+	Branch
+	turns []uint16
+}
+
+// Guide returns the guide to b.
+func (p *Package) Guide(b Branch) *Guide {
+	return &Guide{b, p.graph.turnsTo(b.edges[probe.Index(b.Outcome)])}
+}
+
+func (g *Guide) turnsAfter(s *Site, outcome bool) int {
+	return int(g.turns[s.edges[probe.Index(outcome)]])
+}
+
+// Cost returns how near a call came to the branch, and the turn that it
+// missed on the way there, which has no site if there was none to take.
+func (g *Guide) Cost(t Trace) (search.Cost, Branch) {
+	if t.Took(g.Branch) {
+		return search.Cost{}, Branch{}
+	}
+	best, missed := search.Cost{Level: Lost}, Branch{}
+	for i := range t.Readings {
+		r := &t.Readings[i]
+		outcome := r.Hits[1] == 0
+		if turns := g.turnsAfter(r.Site, outcome); turns != noWay && r.Hits[probe.Index(outcome)] == 0 && g.graphed(r.Site) {
+			cost := r.Miss(outcome)
+			if cost.Level += min(turns, Lost/Turn-1) * Turn; cost.Less(best) {
+				best, missed = cost, Branch{r.Site, outcome}
+			}
+		}
+	}
+	if missed.Site == nil || !missed.loop || missed.Outcome {
+		return best, missed
+	}
+	// A loop never ended, so something left it early. The later that was, the nearer.
+	for _, r := range t.Readings {
+		if left := r.Last.Holds(); r.Kind == Condition && r.Func == missed.Func && r.Site != missed.Site &&
+			g.turnsAfter(r.Site, left) == noWay && g.turnsAfter(r.Site, !left) != noWay {
+			lag := probe.MaxLag - min(t.Count(Branch{missed.Site, true}), probe.MaxLag)
+			return search.Cost{Level: best.Level/Turn*Turn + lag, Distance: r.Last.To(!left)}, Branch{r.Site, !left}
+		}
+	}
+	return best, missed
+}
+
+// graphed reports whether the outcomes of s are turns. A decision only repeats its conditions.
+func (g *Guide) graphed(s *Site) bool { return s.Kind != Decision && s.Kind != Assertion }

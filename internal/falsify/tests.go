@@ -1,0 +1,145 @@
+package falsify
+
+import (
+	"context"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/casefile"
+	"github.com/metamorph-go/metamorph/internal/contract"
+	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/load"
+)
+
+// Tests is the file that Write writes.
+var Tests = casefile.Kind{Name: "falsify", Failing: true, About: `Each of these tests shows a violation, and fails until that is fixed.
+Running "metamorph falsify --write" again replaces them, so move those that
+you want to keep to a file of your own.`}
+
+// Write writes the violations of p as failing tests. It keeps the tests of the functions that were not searched.
+func (p *Package) Write(ctx context.Context, c load.Config) (casefile.Summary, error) {
+	file, err := Tests.Open(p.Package, p.scope)
+	if err != nil {
+		return casefile.Summary{}, err
+	}
+	for _, f := range p.Searched {
+		var body strings.Builder
+		for _, v := range p.Violations {
+			if v.Func == f {
+				t := v.tester(file)
+				fmt.Fprintf(&body, "%s%s.Run(%q, func(%s *%s.T) {\n%s})\n", casefile.Comment(v.Message),
+					file.T(), fmt.Sprint(v.Kind, "_line_", v.Where().Line), t, file.Scope.Import("testing", "testing"), v.test(file, t))
+			}
+		}
+		file.Set(file.TestName(f, ""), body.String())
+	}
+	return file.Write(ctx, c)
+}
+
+// tester returns a name for the *testing.T that is not that of a parameter or a result.
+func (v *Violation) tester(file *casefile.File) string {
+	taken := gofile.Identifiers(v.Entry.Source() + " " + v.Entry.Signature.String())
+	if recv := v.Entry.Signature.Recv(); recv != nil {
+		taken[recv.Name()] = true
+	}
+	t := file.T()
+	for taken[t] {
+		t = file.Local(t + "t")
+	}
+	return t
+}
+
+// test returns statements that fail while the violation stands.
+func (v *Violation) test(file *casefile.File, t string) string {
+	if v.shows == byResult {
+		return v.postconditionTest(file, t)
+	}
+	var b strings.Builder
+	args := []string{v.Entry.Source()}
+	for i, literal := range casefile.Literals(v.Entry, v.Args) {
+		args = append(args, v.Entry.Leaves[i].Name)
+		fmt.Fprintf(&b, "var %s %s = %s\n", args[i+1], file.Scope.Type(v.Entry.Leaves[i].Type), literal)
+	}
+	got := "got"
+	for slices.Contains(args, got) {
+		got += "_"
+	}
+	// The fix for a panic may be a clearer one, so it is this panic that counts.
+	wrong := got + " == " + casefile.Quote(v.Observed)
+	switch v.shows {
+	case byNaN:
+		wrong = fmt.Sprintf("%s.Contains(%s, \"NaN\")", file.Scope.Import("strings", "strings"), got)
+	case silently:
+		b.WriteString(casefile.Comment("A test cannot see that happen, so this one fails while the call gives what it gave then."))
+	}
+	fmt.Fprintf(&b, "if %s := %s(%s); %s {\n%s.Errorf(\"%%s; the call gives %%s\", %s, %[1]s)\n}\n",
+		got, file.Observer(), strings.Join(args, ", "), wrong, t, casefile.Quote(v.Message))
+	return b.String()
+}
+
+// postconditionTest makes the call among variables that have the names that the clause uses.
+func (v *Violation) postconditionTest(file *casefile.File, t string) string {
+	e, scope := v.Entry, file.Scope
+	var b strings.Builder
+	for i, literal := range casefile.Literals(e, v.Args) {
+		fmt.Fprintf(&b, "var %s %s = %s\n", e.Leaves[i].Name, scope.Type(e.Leaves[i].Type), literal)
+	}
+	for _, statement := range e.Setup {
+		b.WriteString(statement + "\n")
+	}
+
+	var names, params []string
+	for i, input := range load.Inputs(e.Signature) {
+		names = append(names, input.Name())
+		if input.Name() == "" || input.Name() == "_" {
+			names[i] = fmt.Sprint("arg", i)
+		}
+		params = append(params, names[i]+" "+scope.Type(input.Type()))
+	}
+	callee, args := e.Func.Obj.Name()+e.TypeArgs, strings.Join(names, ", ")
+	if e.Signature.Recv() != nil {
+		callee, args = names[0]+"."+callee, strings.Join(names[1:], ", ")
+	}
+	if e.Signature.Variadic() {
+		args += "..."
+	}
+
+	var check strings.Builder
+	p := contract.Printer{Clause: v.check.Clause, OldPrefix: "old", Qualifier: func(pkg *types.Package) string {
+		if pkg == scope.Package {
+			return ""
+		}
+		return scope.Import(pkg.Path(), pkg.Name())
+	}}
+	for i := range p.Olds {
+		name, _, value := p.Old(i)
+		fmt.Fprintf(&check, "%s := %s\n", name, value)
+	}
+	results := slices.Repeat([]string{"_"}, e.Signature.Results().Len())
+	var aliases, shown, verbs string
+	for _, name := range slices.Sorted(maps.Keys(v.contract.Results)) {
+		switch i := v.contract.Results[name]; {
+		case !p.Mentions(name):
+		case results[i] != "_":
+			aliases += fmt.Sprintf("%s := %s\n", name, results[i])
+		default:
+			results[i], shown, verbs = name, shown+", "+name, verbs+"; "+name+" is %v"
+		}
+	}
+	excuse := ""
+	if v.contract.Excused(p.Clause) {
+		results[len(results)-1], excuse = "refusal", "refusal == nil && "
+	}
+	if shown+excuse != "" {
+		check.WriteString(strings.Join(results, ", ") + " := ")
+	}
+	fmt.Fprintf(&check, "%s(%s)\n%sif %s!(%s) {\n%s.Errorf(%q, %s%s)\n}\n",
+		callee, args, aliases, excuse, p.Source(p.Expr), t, "%s"+verbs, casefile.Quote(v.Message), shown)
+	if slices.Equal(names, e.Inputs) && len(names) == len(e.Leaves) {
+		return b.String() + check.String()
+	}
+	return fmt.Sprintf("%sfunc(%s) {\n%s}(%s)\n", &b, strings.Join(params, ", "), &check, strings.Join(e.Inputs, ", "))
+}

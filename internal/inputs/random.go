@@ -1,0 +1,192 @@
+package inputs
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// Simplest returns a few plain inputs, which make good first tries and readable tests.
+func (s *Space) Simplest() []Input {
+	var all []Input
+	for _, plain := range []struct{ length, first, step int }{{3, 1, 1}, {1, 1, 0}, {0, 0, 0}, {2, -1, -1}, {2, 0, 0}} {
+		x := make(Input, len(s.slots))
+		for leaf := range x {
+			slot := &s.slots[leaf]
+			x[leaf] = slot.filled(plain.length, plain.length, func(i int) cell {
+				v := float64(plain.first + (leaf+i)*plain.step)
+				if slot.number(i).letter && slot.openRows() {
+					v += '0'
+				}
+				return slot.number(i).nearest(v)
+			})
+		}
+		all = append(all, x)
+	}
+	return all
+}
+
+// Random draws an input. Its lengths often agree, and its numbers are often of one style.
+func (s *Space) Random(r *rand.Rand) Input {
+	x := make(Input, len(s.slots))
+	common, length := style(r.IntN(int(mixed)+1)), s.length(r)
+	for leaf := range x {
+		rows, cols, numbers := length, length, common
+		if r.IntN(4) == 0 {
+			rows, cols = s.length(r), s.length(r)
+		}
+		if r.IntN(3) == 0 {
+			numbers = mixed
+		}
+		slot := &s.slots[leaf]
+		if slot.openCols() || slot.Square {
+			rows, cols = rows%12, cols%12
+		}
+		x[leaf] = slot.filled(rows, cols, func(i int) cell { return slot.number(i).draw(r, numbers, s) })
+		if r.IntN(4) == 0 {
+			x = s.reshape(r, x, leaf)
+		}
+	}
+	return x
+}
+
+func (s *Space) length(r *rand.Rand) int {
+	switch r.IntN(16) {
+	case 0:
+		return r.IntN(40)
+	case 1:
+		if n := (number{most: MaxLength}).draw(r, constants, s); n < 300 {
+			return int(n)
+		}
+	}
+	return r.IntN(7)
+}
+
+// Neighbour changes a number or the shape of an argument, and sometimes several.
+func (s *Space) Neighbour(r *rand.Rand, x Input) Input {
+	for more := len(x) > 0; more; more = r.IntN(4) == 0 {
+		leaf := r.IntN(len(x))
+		if g, slot := x[leaf], &s.slots[leaf]; g.empty != nil || len(g.cells) == 0 || (slot.Rank > 0 || slot.openRows() || slot.empties != nil) && r.IntN(5) < 2 {
+			x = s.reshape(r, x, leaf)
+		} else {
+			at := r.IntN(len(g.cells))
+			x = x.withCell(leaf, at, s.changed(r, x, slot.number(at), g.cells[at]))
+		}
+	}
+	return x
+}
+
+// changed returns another value for the cell c of x.
+func (s *Space) changed(r *rand.Rand, x Input, n number, c cell) cell {
+	switch r.IntN(12) {
+	case 0, 1:
+		return n.draw(r, mixed, s)
+	case 2:
+		return n.draw(r, constants, s)
+	case 3, 4: // the same as another number
+		if leaf := r.IntN(len(x)); len(x[leaf].cells) > 0 {
+			at := r.IntN(len(x[leaf].cells))
+			if other := s.slots[leaf].number(at); other != n {
+				return n.nearest(other.value(x[leaf].cells[at]))
+			}
+			return x[leaf].cells[at]
+		}
+	case 5, 6:
+		v := n.value(c)
+		return n.nearest([]float64{0, -v, math.Round(v), 2 * v, v / 2, 10 * v}[r.IntN(6)])
+	case 7: // a constant may be a modulus or a unit
+		if len(s.known) > 0 {
+			k := s.known[r.IntN(len(s.known))]
+			if r.IntN(2) == 0 && k != 0 {
+				return n.nearest(k * math.Round(n.value(c)/k))
+			}
+			return n.add(c, float64(1-2*r.IntN(2))*k)
+		}
+	}
+	return n.nudge(r, c)
+}
+
+// reshape changes the length or the order of one argument.
+func (s *Space) reshape(r *rand.Rand, x Input, leaf int) Input {
+	slot, g := &s.slots[leaf], x[leaf]
+	if g.empty != nil {
+		g.empty = nil
+		return x.with(leaf, g)
+	}
+	n := slot.number(0)
+	switch choice := r.IntN(12); {
+	case choice == 0 && slot.empties != nil:
+		g.empty = &slot.empties[r.IntN(len(slot.empties))]
+	case choice == 1:
+		return s.resizedAlike(x, g.rows, s.length(r))
+	case choice == 2:
+		g = slot.resized(g, s.length(r), s.length(r))
+	case choice < 8 && slot.openRows() && !slot.Square, n.letter && slot.openRows() && slot.Rank < 2:
+		g = s.spliced(r, slot, g)
+	case len(g.cells) > 1 && !slot.Records:
+		g.cells = rearranged(r, n, slices.Clone(g.cells))
+	}
+	return x.with(leaf, g)
+}
+
+// spliced removes some rows of g, or adds some, or both.
+func (s *Space) spliced(r *rand.Rand, slot *slot, g grid) grid {
+	span := func() (int, int) {
+		from := r.IntN(g.rows + 1)
+		return from, from + r.IntN(1+r.IntN(g.rows-from+1))
+	}
+	from, to := span()
+	var added []cell
+	switch choice := r.IntN(4); {
+	case choice == 0:
+		to = min(to+1, g.rows)
+	case choice == 1:
+		a, b := span()
+		added, to = slices.Repeat(g.cells[a*g.cols:min(b+1, g.rows)*g.cols], 1<<r.IntN(1+r.IntN(6))), from
+	case choice == 2 && slot.number(0).letter && slot.Rank < 2 && s.words != nil:
+		if added = letters(s.words[r.IntN(len(s.words))]); r.IntN(3) == 0 {
+			from, to = 0, g.rows*r.IntN(2)
+		}
+	default:
+		to = from
+		for j := range g.cols {
+			added = append(added, slot.number(j).draw(r, mixed, s))
+		}
+	}
+	cells := slices.Concat(g.cells[:from*g.cols], added, g.cells[to*g.cols:])
+	return slot.filled(len(cells)/max(1, g.cols), g.cols, func(i int) cell { return cells[i] })
+}
+
+// rearranged puts cells into some order that code looks for.
+func rearranged(r *rand.Rand, n number, cells []cell) []cell {
+	i, j := r.IntN(len(cells)), r.IntN(len(cells))
+	switch r.IntN(6) {
+	case 0:
+		cells[i], cells[j] = cells[j], cells[i]
+	case 1:
+		slices.Reverse(cells)
+	case 2, 3:
+		slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(cmp.Compare(n.value(a), n.value(b)), cmp.Compare(a, b)) })
+	default: // even steps, which may be none
+		first, step := cells[i], float64(r.IntN(4)-1)
+		for k := range cells {
+			cells[k] = n.add(first, float64(k)*step)
+		}
+	}
+	return cells
+}
+
+// Cross takes each argument from either parent or, if their shapes agree, its start from one and its end from the other.
+func (s *Space) Cross(r *rand.Rand, x, y Input) Input {
+	x = slices.Clone(x)
+	for leaf, g := range x {
+		if other := y[leaf]; len(g.cells) > 1 && g.rows == other.rows && g.cols == other.cols {
+			cut := r.IntN(len(g.cells) + 1)
+			x[leaf].cells = slices.Concat(g.cells[:cut], other.cells[cut:])
+		} else if r.IntN(2) == 0 {
+			x[leaf] = other
+		}
+	}
+	return x
+}
