@@ -90,6 +90,7 @@ var (
 	// YAML would take the ! of "guard: !open" for a tag.
 	negation     = regexp.MustCompile(`(?im)^([ -]*(?:guard|output): +)(![^'\r\n]*?)( +#.*)?(\r?)$`)
 	flowNegation = regexp.MustCompile(`([{,] *(?:guard|output): +)(![^'",}\r\n]*)([,}])`)
+	jsonComment  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|/\*(?s:.*?)\*/`)
 	yamlProblem  = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 )
 
@@ -98,8 +99,9 @@ func (d *document) parse(text []byte) *yaml.Node {
 		d.err = fmt.Errorf("%s is empty", d.path)
 		return nil
 	}
-	if json.Valid(text) {
-		r := jsonReader{dec: json.NewDecoder(bytes.NewReader(text)), text: text, line: 1}
+	plain := withoutComments(text)
+	if json.Valid(plain) {
+		r := jsonReader{dec: json.NewDecoder(bytes.NewReader(plain)), text: plain, line: 1}
 		r.dec.UseNumber()
 		return r.node()
 	}
@@ -113,8 +115,8 @@ func (d *document) parse(text []byte) *yaml.Node {
 		}
 		return root.Content[0]
 	}
-	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok && strings.EqualFold(filepath.Ext(d.path), ".json") {
-		d.fail(&yaml.Node{Line: 1 + bytes.Count(text[:max(bad.Offset-1, 0)], []byte("\n"))}, "%v", bad)
+	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(plain, new(struct{}))); ok && strings.EqualFold(filepath.Ext(d.path), ".json") {
+		d.fail(&yaml.Node{Line: 1 + bytes.Count(plain[:max(bad.Offset-1, 0)], []byte("\n"))}, "%v", bad)
 	} else if match := yamlProblem.FindStringSubmatch(err.Error()); match != nil {
 		line, _ := strconv.Atoi(match[1]) // the first line goes unsaid
 		if bytes.Contains(text, []byte("\n\t")) {
@@ -125,6 +127,19 @@ func (d *document) parse(text []byte) *yaml.Node {
 		d.err = fmt.Errorf("%s holds no model", d.path)
 	}
 	return nil
+}
+
+// withoutComments removes from JSON the comments that GraphWalker allows, and keeps its lines.
+func withoutComments(text []byte) []byte {
+	if json.Valid(text) {
+		return text
+	}
+	return jsonComment.ReplaceAllFunc(text, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return bytes.Repeat([]byte("\n"), bytes.Count(match, []byte("\n")))
+	})
 }
 
 // A jsonReader builds the tree of valid JSON, some of whose escapes the YAML parser refuses.

@@ -30,6 +30,7 @@ type graph struct {
 	vertices, edges []object
 	byID            map[string]*vertex
 	shared          []*vertex
+	start           string // the id of the element at which a walk begins, if one does
 }
 
 type vertex struct {
@@ -58,13 +59,10 @@ func readGraphWalker(d *document, top object, m *Model, scope *expr.Scope) {
 		}
 		r.readVertices(g, taken)
 	}
-	jumps, started := r.jumps(), false
+	r.chooseStarts(top)
+	jumps := r.jumps()
 	for _, g := range r.graphs {
-		// A walk begins in the first model that can. It comes to the others by shared states, if they have any.
-		started = r.readEdges(g, !started || len(g.shared) == 0) || started
-	}
-	if !started {
-		d.fail(top.get("models"), "no model has a startElementId, or an edge without a source")
+		r.readEdges(g)
 	}
 	for _, t := range jumps {
 		r.add(t, "")
@@ -189,12 +187,32 @@ func (r *walkerReader) add(t *Transition, input string) {
 	r.model.addTransition(t)
 }
 
-// readEdges reports whether a walk can begin in g.
-func (r *walkerReader) readEdges(g *graph, mayStart bool) (starts bool) {
-	start := r.text(g.get("startElementId"))
-	if v := g.byID[start]; v != nil && mayStart {
+// chooseStarts lets a walk begin in the first model that names a start element,
+// and in those others that no shared state leads to.
+func (r *walkerReader) chooseStarts(top object) {
+	started := false
+	for _, g := range r.graphs {
+		id := r.text(g.get("startElementId"))
+		exists := g.byID[id] != nil || slices.ContainsFunc(g.edges, func(o object) bool { return r.text(o.get("id")) == id })
+		if exists && (!started || len(g.shared) == 0) {
+			g.start, started = id, true
+		}
+	}
+	for _, g := range r.graphs {
+		for _, o := range g.edges {
+			if !started && r.text(o.get("sourceVertexId")) == "" {
+				g.start, started = r.text(o.get("id")), true
+			}
+		}
+	}
+	if !started {
+		r.fail(top.get("models"), "no model has a startElementId that names a vertex or an edge")
+	}
+}
+
+func (r *walkerReader) readEdges(g *graph) {
+	if v := g.byID[g.start]; v != nil {
 		r.add(implied("(start)", r.start, v), "")
-		starts = true
 	}
 	seen := map[string]bool{}
 	for _, o := range g.edges {
@@ -203,17 +221,19 @@ func (r *walkerReader) readEdges(g *graph, mayStart bool) (starts bool) {
 			r.fail(o.node, "there is already an edge %s", id)
 		}
 		seen[id] = true
-		from, to := r.end(g, o, "sourceVertexId"), r.end(g, o, "targetVertexId")
+		first, name := id == g.start && g.byID[id] == nil, r.text(o.get("name"))
+		from, to := g.byID[r.text(o.get("sourceVertexId"))], r.end(g, o, "targetVertexId")
+		if !first { // the first edge often comes from a "Start" that is not listed
+			from = r.end(g, o, "sourceVertexId")
+		}
 		if to == nil {
 			r.fail(o.node, "the edge %s has no targetVertexId", id)
-			return false
+			return
 		}
 		t := &Transition{
 			Name: g.prefix + id, Line: o.node.Line, From: r.start, To: to.state, Guard: expr.True,
 			Action: append(r.action(g, o), to.action...), Blocked: r.blocked(o) || to.blocked,
 		}
-		first, name := mayStart && (id == start || start == "" && from == nil), r.text(o.get("name"))
-		starts = starts || first
 		if from != nil && first { // the walk begins here without asking the guard, and may come by again
 			entry := *t
 			entry.Implied, entry.Blocked = true, t.Blocked || from.blocked
@@ -233,10 +253,6 @@ func (r *walkerReader) readEdges(g *graph, mayStart bool) (starts bool) {
 		})
 		r.add(t, name)
 	}
-	if start != "" && !seen[start] && g.byID[start] == nil && mayStart {
-		r.fail(g.get("startElementId"), "the start element %s is neither a vertex nor an edge", start)
-	}
-	return starts
 }
 
 func (r *walkerReader) end(g *graph, edge object, key string) *vertex {

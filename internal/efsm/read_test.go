@@ -51,7 +51,7 @@ func TestErrorsGiveLineAndCause(t *testing.T) {
 		walker("n = 0", "m > 0"):                                                     "no action of this model sets m",
 		walker("n = 0; n = true", ""):                                                "cannot assign the bool true to the int n",
 		walker("s = 'a'", "s.length > 0"):                                            "s.length is not supported",
-		strings.Replace(walker("", ""), "v", "w", 1):                                 "the start element w is neither",
+		strings.Replace(walker("", ""), "v", "w", 1):                                 "no model has a startElementId",
 	} {
 		if _, err := Read("m", strings.NewReader(src)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", src, err, want)
@@ -99,7 +99,7 @@ func TestJavaScript(t *testing.T) {
 }
 
 func TestSharedStatesAndScopes(t *testing.T) {
-	m, err := Read("m", strings.NewReader(`{"models": [
+	m, err := Read("m", strings.NewReader(`/* "A" starts */ {"models": [ // first
 {"name": "A", "startElementId": "v", "actions": ["n = 1", "global.n = 10"],
  "vertices": [{"id": "v", "sharedState": "S", "actions": ["n++"]}]},
 {"name": "B", "actions": ["n = 5"],

@@ -1,5 +1,5 @@
-# A cash machine with one card, in the manner of Korel's and of Kalaji, Hierons
-# and Swift's. It keeps the card after three wrong PINs, and pays out in twenties.
+# A cash machine with one card. It keeps the card after three wrong PINs, and
+# pays out in twenties.
 name: atm
 initial: idle
 refuses: all

@@ -1,5 +1,5 @@
-# A lift for floors 0 to 15, in the manner of Kalaji, Hierons and Swift's. It
-# weighs its load, watches for heat, and must be serviced after 40 trips.
+# A lift for floors 0 to 15. It weighs its load, watches for heat, and must be
+# serviced after 40 trips.
 name: lift
 initial: open
 refuses: all
