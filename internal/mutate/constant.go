@@ -88,7 +88,7 @@ func (s *schema) findTestNames() map[string]bool {
 		file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(s.pkg.Dir, entry.Name()), nil, 0)
 		if file != nil && file.Name.Name == s.pkg.Name {
 			for n := range ast.Preorder(file) {
-				if name, ok := n.(*ast.Ident); ok && name.Obj == nil { //nolint:staticcheck // it errs only by keeping too many
+				if name, ok := n.(*ast.Ident); ok && name.Obj == nil { // fields count too, which costs only a build
 					names[name.Name] = true
 				}
 			}
