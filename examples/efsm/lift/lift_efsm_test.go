@@ -21,23 +21,23 @@ var efsmLiftTests = []efsmLiftTest{
 		{"board", "Weigh", []any{150.25}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{10.9453125}, "InMoving"},
-		{"hot", "Sense", []any{118.25}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{74.75}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after stillHeavy", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
 		{"stillHeavy", "Weigh", []any{620.0}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{560.25}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{94.25}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
 	}},
 	{"store after stillHeavy", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
 		{"stillHeavy", "Weigh", []any{620.0}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{553.5}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{68.5}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"goUp", "Request", []any{1}, []any{23.546875}, "InMoving"},
-		{"hot", "Sense", []any{76.5}, []any{true}, "InHalted"},
+		{"goUp", "Request", []any{1}, []any{8.390625}, "InMoving"},
+		{"hot", "Sense", []any{74.25}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after lighter", 0, []efsmLiftStep{
@@ -45,7 +45,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"lighter", "Weigh", []any{293.75}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{15.4296875}, "InMoving"},
-		{"hot", "Sense", []any{89.5}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{118.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"boundary of lighter: kg > 600.0 && kg <= 600.0 + 0.0009765625", 0, []efsmLiftStep{
@@ -74,7 +74,7 @@ var efsmLiftTests = []efsmLiftTest{
 	}},
 	{"refusal of sense in overloaded", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"", "Sense", []any{61.0}, efsmLiftZero, "InOverloaded"},
+		{"", "Sense", []any{20.75}, efsmLiftZero, "InOverloaded"},
 	}},
 	{"refusal of service in overloaded", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
@@ -82,22 +82,22 @@ var efsmLiftTests = []efsmLiftTest{
 	}},
 	{"store after overload", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{221.5}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{189.25}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
 	}},
 	{"store after overload", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"lighter", "Weigh", []any{271.0}, []any{"ok"}, "InOpen"},
+		{"lighter", "Weigh", []any{29.0}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"goUp", "Request", []any{1}, []any{14.71875}, "InMoving"},
-		{"hot", "Sense", []any{75.5}, []any{true}, "InHalted"},
+		{"goUp", "Request", []any{1}, []any{7.15625}, "InMoving"},
+		{"hot", "Sense", []any{96.75}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"mutant of stillHeavy with target open", 0, []efsmLiftStep{
 		{"overload", "Weigh", []any{815.25}, []any{"alarm"}, "InOverloaded"},
-		{"stillHeavy", "Weigh", []any{997.25}, []any{"alarm"}, "InOverloaded"},
-		{"stillHeavy", "Weigh", []any{600.0009765625}, []any{"alarm"}, "InOverloaded"},
+		{"stillHeavy", "Weigh", []any{815.0}, []any{"alarm"}, "InOverloaded"},
+		{"stillHeavy", "Weigh", []any{609.0}, []any{"alarm"}, "InOverloaded"},
 	}},
 	{"store after wornOut", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -253,14 +253,14 @@ var efsmLiftTests = []efsmLiftTest{
 		{"goDown", "Request", []any{0}, []any{1.0}, "InMoving"},
 		{"sink", "Tick", nil, []any{1}, "InMoving"},
 		{"arrive", "Tick", nil, []any{0}, "InOpen"},
-		{"board", "Weigh", []any{443.0}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{566.75}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after sink", 10, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 	}},
 	{"store after sink", 9, []efsmLiftStep{
-		{"hot", "Sense", []any{100.25}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{92.75}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31102}, []any{1}, "InOpen"},
 	}},
 	{"arrive with trips = 1", 0, []efsmLiftStep{
@@ -279,7 +279,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{119.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{97.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31101}, []any{1}, "InOpen"},
 	}},
 	{"repair with trips = 1", 0, []efsmLiftStep{
@@ -298,7 +298,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goDown", "Request", []any{0}, []any{0.5}, "InMoving"},
 		{"arrive", "Tick", nil, []any{0}, "InOpen"},
-		{"board", "Weigh", []any{238.75}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{293.75}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after goDown", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -326,7 +326,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goDown", "Request", []any{0}, []any{0.5}, "InMoving"},
-		{"hot", "Sense", []any{119.25}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{87.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31101}, []any{1}, "InOpen"},
 	}},
 	{"arrive with trips = 0", 0, []efsmLiftStep{
@@ -340,14 +340,14 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
-		{"board", "Weigh", []any{82.5}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{171.25}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after cool", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"cool", "Sense", []any{48.0}, []any{false}, "InMoving"},
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
-		{"board", "Weigh", []any{543.25}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{356.25}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after cool", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -361,7 +361,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"cool", "Sense", []any{48.0}, []any{false}, "InMoving"},
-		{"hot", "Sense", []any{100.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{114.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after repair", 0, []efsmLiftStep{
@@ -371,7 +371,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{85.5}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{113.75}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"boundary of repair: code == 31000 + 100 * floor + trips - 1", 0, []efsmLiftStep{
@@ -390,7 +390,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Weigh", []any{190.0}, efsmLiftZero, "InHalted"},
+		{"", "Weigh", []any{626.0}, efsmLiftZero, "InHalted"},
 	}},
 	{"refusal of closeDoor in halted", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -408,7 +408,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
 		{"hot", "Sense", []any{98.75}, []any{true}, "InHalted"},
-		{"", "Sense", []any{17.25}, efsmLiftZero, "InHalted"},
+		{"", "Sense", []any{8.0}, efsmLiftZero, "InHalted"},
 	}},
 	{"boundary of hot: celsius < 70.5 && celsius >= 70.5 - 0.0009765625", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -433,7 +433,7 @@ var efsmLiftTests = []efsmLiftTest{
 	{"refusal of weigh in moving", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"", "Weigh", []any{436.25}, efsmLiftZero, "InMoving"},
+		{"", "Weigh", []any{219.75}, efsmLiftZero, "InMoving"},
 	}},
 	{"refusal of closeDoor in moving", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -453,13 +453,13 @@ var efsmLiftTests = []efsmLiftTest{
 	{"store after shut", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{107.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{112.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after goUp", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{94.75}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{76.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"store after reopen", 0, []efsmLiftStep{
@@ -467,7 +467,7 @@ var efsmLiftTests = []efsmLiftTest{
 		{"reopen", "Request", []any{0}, []any{0.0}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{1}, []any{6.25}, "InMoving"},
-		{"hot", "Sense", []any{108.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{81.5}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31000}, []any{0}, "InOpen"},
 	}},
 	{"sink with target = 0", 0, []efsmLiftStep{
@@ -600,13 +600,13 @@ var efsmLiftTests = []efsmLiftTest{
 		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
 		{"rise", "Tick", nil, []any{1}, "InMoving"},
 		{"arrive", "Tick", nil, []any{2}, "InOpen"},
-		{"board", "Weigh", []any{200.5}, []any{"ok"}, "InOpen"},
+		{"board", "Weigh", []any{164.5}, []any{"ok"}, "InOpen"},
 	}},
 	{"store after rise", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
 		{"goUp", "Request", []any{2}, []any{12.5}, "InMoving"},
 		{"rise", "Tick", nil, []any{1}, "InMoving"},
-		{"hot", "Sense", []any{118.0}, []any{true}, "InHalted"},
+		{"hot", "Sense", []any{103.0}, []any{true}, "InHalted"},
 		{"repair", "Service", []any{31100}, []any{1}, "InOpen"},
 	}},
 	{"repair with floor = 1", 0, []efsmLiftStep{
@@ -694,7 +694,7 @@ var efsmLiftTests = []efsmLiftTest{
 	}},
 	{"refusal of weigh in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "Weigh", []any{302.0}, efsmLiftZero, "InClosed"},
+		{"", "Weigh", []any{301.0}, efsmLiftZero, "InClosed"},
 	}},
 	{"refusal of closeDoor in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -702,7 +702,7 @@ var efsmLiftTests = []efsmLiftTest{
 	}},
 	{"refusal of sense in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"", "Sense", []any{-6.5}, efsmLiftZero, "InClosed"},
+		{"", "Sense", []any{61.0}, efsmLiftZero, "InClosed"},
 	}},
 	{"refusal of service in closed", 0, []efsmLiftStep{
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
@@ -735,15 +735,15 @@ var efsmLiftTests = []efsmLiftTest{
 		{"", "Request", []any{0}, efsmLiftZero, "InOpen"},
 	}},
 	{"refusal of sense in open", 0, []efsmLiftStep{
-		{"", "Sense", []any{-17.25}, efsmLiftZero, "InOpen"},
+		{"", "Sense", []any{61.0}, efsmLiftZero, "InOpen"},
 	}},
 	{"refusal of service in open", 0, []efsmLiftStep{
 		{"", "Service", []any{31000}, efsmLiftZero, "InOpen"},
 	}},
-	{"goUp with load = 160.75", 0, []efsmLiftStep{
-		{"board", "Weigh", []any{160.75}, []any{"ok"}, "InOpen"},
+	{"goUp with load = 71.75", 0, []efsmLiftStep{
+		{"board", "Weigh", []any{71.75}, []any{"ok"}, "InOpen"},
 		{"shut", "CloseDoor", nil, []any{"closed"}, "InClosed"},
-		{"goUp", "Request", []any{1}, []any{11.2734375}, "InMoving"},
+		{"goUp", "Request", []any{1}, []any{8.4921875}, "InMoving"},
 		{"arrive", "Tick", nil, []any{1}, "InOpen"},
 	}},
 }
