@@ -72,6 +72,7 @@ Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
 		relationsCommand(),
 		coverCommand(),
 		falsifyCommand(),
+		oracleCommand(),
 		reportCommand(),
 		mutateCommand(),
 		perturbCommand(),

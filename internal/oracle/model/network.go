@@ -1,0 +1,187 @@
+package model
+
+import "math"
+
+// An Operation makes one number of the inputs A and B.
+type Operation uint8
+
+// The operations. Stored oracles hold these numbers.
+const (
+	OpPlain      Operation = iota // A
+	OpLog                         // log(A/Knee)
+	OpAsinh                       // asinh(A/Knee), a logarithm that passes through zero
+	OpLevel                       // 1 if A is the level B, else 0
+	OpRatio                       // A/B
+	OpProduct                     // A·B
+	OpDifference                  // A-B
+)
+
+// A Signal is an operation on the inputs, scaled or made into a step.
+type Signal struct {
+	Op     Operation `json:"op,omitempty"`
+	A      int       `json:"a,omitempty"`
+	B      int       `json:"b,omitempty"`
+	Knee   float64   `json:"knee,omitempty"`
+	Centre float64   `json:"centre,omitempty"`
+	Scale  float64   `json:"scale,omitempty"` // 0 for a step from 0 to 1 above Centre
+}
+
+// Raw returns the result of the operation.
+func (s *Signal) Raw(x []float64) float64 {
+	a := x[s.A]
+	switch s.Op {
+	case OpLog:
+		return math.Log(a / s.Knee)
+	case OpAsinh:
+		return math.Asinh(a / s.Knee)
+	case OpLevel:
+		return indicator(a == float64(s.B))
+	case OpRatio:
+		return a / x[s.B]
+	case OpProduct:
+		return a * x[s.B]
+	case OpDifference:
+		return a - x[s.B]
+	}
+	return a
+}
+
+// Of returns the signal for the inputs x.
+func (s *Signal) Of(x []float64) float64 {
+	if s.Scale == 0 {
+		return indicator(s.Raw(x) > s.Centre)
+	}
+	return (s.Raw(x) - s.Centre) / s.Scale
+}
+
+// Invert returns the input at which a plain, log or asinh signal is z.
+func (s *Signal) Invert(z float64) float64 {
+	raw := z*s.Scale + s.Centre
+	switch s.Op {
+	case OpLog:
+		return s.Knee * math.Exp(raw)
+	case OpAsinh:
+		return s.Knee * math.Sinh(raw)
+	}
+	return raw
+}
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// A Unit is the product of some signals. The factor ^i stands for one minus
+// signal i, which is the other side of a step. The empty unit is the bias.
+type Unit []int
+
+// Of returns the product, given every signal.
+func (u Unit) Of(signals []float64) float64 {
+	product := 1.0
+	for _, i := range u {
+		if i >= 0 {
+			product *= signals[i]
+		} else {
+			product *= 1 - signals[^i]
+		}
+	}
+	return product
+}
+
+// A Network has a layer of product units, the first of which feed a layer of
+// hidden units. Each output is a weighted sum of both layers.
+type Network struct {
+	Signals []Signal `json:"signals"`
+	Units   []Unit   `json:"units"`
+	Fed     int      `json:"fed"`
+	Hidden  int      `json:"hidden"`
+	Outputs int      `json:"outputs"`
+	// Weights has Fed for each hidden unit, and then len(Units)+Hidden for each output.
+	Weights []float64 `json:"weights"`
+	Doubts  []Doubt   `json:"doubts,omitempty"`
+}
+
+// A Doubt is where a step might as well stand, since no training row lies there that it affects.
+type Doubt struct {
+	Signal int  `json:"signal"`
+	Span   Span `json:"span"`
+}
+
+// Size returns the number of weights.
+func (n *Network) Size() int { return n.Hidden*n.Fed + n.Outputs*(len(n.Units)+n.Hidden) }
+
+// Activations are the values in a network for one row. They can be used again for another.
+type Activations struct {
+	Signals, Units, Outputs []float64
+	Hidden, Slopes          []float64 // each hidden unit, and its derivative
+}
+
+// NewActivations returns room for one row.
+func (n *Network) NewActivations() *Activations {
+	room := func(size int) []float64 { return make([]float64, size) }
+	return &Activations{room(len(n.Signals)), room(len(n.Units)), room(n.Outputs), room(n.Hidden), room(n.Hidden)}
+}
+
+// Forward fills in a for the inputs x, and returns the outputs.
+func (n *Network) Forward(a *Activations, x []float64) []float64 {
+	for i := range n.Signals {
+		a.Signals[i] = n.Signals[i].Of(x)
+	}
+	return n.propagate(a)
+}
+
+// Flipped returns the outputs for the row in a, had it lain on the other side of a step.
+func (n *Network) Flipped(a *Activations, step int) []float64 {
+	a.Signals[step] = 1 - a.Signals[step]
+	outputs := n.propagate(a)
+	a.Signals[step] = 1 - a.Signals[step]
+	return outputs
+}
+
+// eachOutcome visits the outputs for x, and then those with each doubtful step flipped.
+func (n *Network) eachOutcome(a *Activations, x []float64, visit func(outputs []float64, doubtful bool)) {
+	visit(n.Forward(a, x), false)
+	for _, d := range n.Doubts {
+		if d.Span.covers(n.Signals[d.Signal].Raw(x)) {
+			visit(n.Flipped(a, d.Signal), true)
+		}
+	}
+}
+
+func (n *Network) propagate(a *Activations) []float64 {
+	for i, u := range n.Units {
+		a.Units[i] = u.Of(a.Signals)
+	}
+	return n.Combine(a, a.Units, n.Weights)
+}
+
+// Combine is the part of Forward that depends on the weights.
+func (n *Network) Combine(a *Activations, units, weights []float64) []float64 {
+	for h := range a.Hidden {
+		sum := weightedSum(units[:n.Fed], weights)
+		root := math.Sqrt(1 + sum*sum)
+		inverse := 1 / root
+		if h%2 == 0 { // shaped like tanh, and several times cheaper
+			a.Hidden[h], a.Slopes[h] = sum*inverse, inverse*inverse*inverse
+		} else { // a rounded corner, for the kinks that min and max make
+			a.Hidden[h], a.Slopes[h] = root-1, sum*inverse
+		}
+		weights = weights[n.Fed:]
+	}
+	for k := range a.Outputs {
+		a.Outputs[k] = weightedSum(units, weights) + weightedSum(a.Hidden, weights[len(units):])
+		weights = weights[len(units)+n.Hidden:]
+	}
+	return a.Outputs
+}
+
+func weightedSum(xs, weights []float64) float64 {
+	sum := 0.0
+	weights = weights[:len(xs)]
+	for i, x := range xs {
+		sum += x * weights[i]
+	}
+	return sum
+}

@@ -1,0 +1,14 @@
+// Package model is a trained oracle: its networks, the inputs that it knows,
+// and how it judges a row or a function.
+//
+// Generated tests carry a copy of this code, merged with package mrs. So it
+// uses only mrs, the standard library and the language of Go 1.21, avoids the
+// builtins min and max, and declares no name that mrs does.
+package model
+
+import "embed"
+
+// Source is the source of this package, for copying into a test.
+//
+//go:embed network.go output.go oracle.go function.go tally.go
+var Source embed.FS

@@ -1,0 +1,249 @@
+package subject
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/domain"
+	"github.com/metamorph-go/metamorph/internal/harness"
+	"github.com/metamorph-go/metamorph/internal/oracle"
+	"github.com/metamorph-go/metamorph/internal/oracle/model"
+	"github.com/metamorph-go/metamorph/internal/search"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A source says how one input is drawn.
+type source struct {
+	oracle.Column
+	search.Range
+	values []float64 // if set, the only ones
+}
+
+// logSpan is the ratio of its ends from which a range is drawn evenly in the logarithm.
+const logSpan = 1000
+
+func (s *source) draw(r *rand.Rand) float64 {
+	switch {
+	case s.values != nil:
+		return s.values[r.IntN(len(s.values))]
+	case s.Min > 0 && s.Max >= logSpan*s.Min:
+		return s.Clamp(s.Min * math.Pow(s.Max/s.Min, r.Float64()))
+	}
+	return s.Random(r)
+}
+
+// sources returns how to draw each input, given texts such as "x=0..10" and
+// "term=12,24", and how the inputs make arguments. It notes what it had to guess.
+func (f *Function) sources(ctx context.Context, ranges []string) (all []*source, b *model.Binding, notes []string, err error) {
+	b = new(model.Binding)
+	unused := slices.Clone(ranges)
+	var learned *domain.Domain
+	for i, leaf := range f.entry.Leaves {
+		arg := model.Argument{Shape: shapeOf(leaf)}
+		for _, p := range partsOf(leaf.Name, leaf.Type, width(leaf)) {
+			s := &source{Column: oracle.Column{Name: p.name}, Range: search.Range{Whole: !leaf.Kind.IsFloat()}}
+			var given string
+			for _, r := range ranges {
+				if name, text, _ := strings.Cut(r, "="); text != "" && (oracle.SameName(name, p.name) || oracle.SameName(name, leaf.Name)) {
+					given, unused = text, slices.DeleteFunc(unused, func(other string) bool { return other == r })
+				}
+			}
+			switch {
+			case isText(leaf):
+				arg.Levels, err = s.setLevels(leaf, given)
+			case given != "":
+				err = s.parse(given, limitsOf(p.typ))
+			default:
+				if s.Min, s.Max = f.required(leaf); math.IsInf(s.Max-s.Min, 0) {
+					learned = cmp.Or(learned, &domain.Domain{})
+					f.learn(ctx, learned)
+					s.guess(learned, i, limitsOf(p.typ))
+					notes = append(notes, fmt.Sprintf("guessed --range %s=%g..%g", s.Name, s.Min, s.Max))
+				}
+			}
+			if err != nil {
+				return nil, nil, nil, fmt.Errorf("--range %s: %w", p.name, err)
+			}
+			arg.Inputs, all = append(arg.Inputs, len(all)), append(all, s)
+		}
+		b.Arguments = append(b.Arguments, arg)
+	}
+	if len(unused) > 0 {
+		var names []string
+		for _, s := range all {
+			names = append(names, s.Name)
+		}
+		return nil, nil, nil, fmt.Errorf("--range %s: write NAME=LO..HI or NAME=A,B,C, where NAME is one of %s", unused[0], strings.Join(names, ", "))
+	}
+	return all, b, notes, nil
+}
+
+func isText(leaf *harness.Leaf) bool {
+	return leaf.Rank == 0 && (leaf.Kind == mrs.Text || leaf.Kind == mrs.Bool || len(leaf.Choices) > 1)
+}
+
+// setLevels takes the listed levels, or else all that the leaf's type has, and returns the argument for each.
+func (s *source) setLevels(leaf *harness.Leaf, list string) (args []mrs.Value, err error) {
+	texts := strings.Split(list, ",")
+	switch {
+	case list != "":
+	case leaf.Kind == mrs.Bool:
+		texts = []string{"false", "true"}
+	case leaf.Choices == nil:
+		return nil, fmt.Errorf("it is a string, so list its values, as in --range %s=a,b,c", leaf.Name)
+	default:
+		texts = nil
+		for _, c := range leaf.Choices {
+			texts = append(texts, choiceName(c))
+		}
+	}
+	for _, text := range texts {
+		arg, err := argumentFor(leaf, strings.TrimSpace(text))
+		if err != nil {
+			return nil, err
+		}
+		if level := s.Level(strings.TrimSpace(text)); int(level) == len(args) {
+			s.values, args = append(s.values, level), append(args, arg)
+		}
+	}
+	return args, nil
+}
+
+func choiceName(c harness.Choice) string {
+	if c.Value.Kind == mrs.Text && c.Value.Text != "" {
+		return c.Value.Text
+	}
+	return c.Name[strings.LastIndex(c.Name, ".")+1:]
+}
+
+// argumentFor returns what to pass for a level.
+func argumentFor(leaf *harness.Leaf, level string) (mrs.Value, error) {
+	for _, c := range leaf.Choices {
+		if oracle.SameName(choiceName(c), level) {
+			return c.Value, nil
+		}
+	}
+	if leaf.Kind == mrs.Text {
+		return mrs.Value{Kind: mrs.Text, Text: level}, nil
+	}
+	if truth := model.LevelOf([]string{"false", "true"}, level); leaf.Kind == mrs.Bool && truth >= 0 {
+		return mrs.Scalar(mrs.Bool, truth), nil
+	}
+	if x, err := strconv.ParseFloat(level, 64); err == nil && leaf.Kind != mrs.Bool {
+		return mrs.Scalar(leaf.Kind, x), nil
+	}
+	return mrs.Value{}, fmt.Errorf("%q is not a value of %s", level, leaf.Type)
+}
+
+// parse reads LO..HI, LO:HI or a list.
+func (s *source) parse(text string, limits search.Range) error {
+	ends := strings.Split(strings.Replace(text, "..", ":", 1), ":")
+	words := ends
+	if len(ends) == 1 {
+		words = strings.Split(text, ",")
+	}
+	for _, word := range words {
+		x, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
+		if err != nil || limits.Clamp(x) != x {
+			return fmt.Errorf("%q is not a number that it can hold; write LO..HI or A,B,C", word)
+		}
+		s.values = append(s.values, x)
+	}
+	if len(ends) > 2 || len(ends) == 2 && s.values[0] > s.values[1] {
+		return fmt.Errorf("write %s as LO..HI, with the lower number first", text)
+	}
+	if len(ends) == 2 {
+		s.Min, s.Max, s.values = s.values[0], s.values[1], nil
+	}
+	return nil
+}
+
+// limitsOf returns the numbers that both a type and a float64 hold.
+func limitsOf(t types.Type) search.Range {
+	if t != nil {
+		if b, ok := t.Underlying().(*types.Basic); ok && b.Info()&types.IsInteger != 0 {
+			bits := min(53, 8*int(types.SizesFor("gc", "amd64").Sizeof(b)))
+			if b.Info()&types.IsUnsigned != 0 {
+				return search.Range{Max: math.Ldexp(1, bits) - 1, Whole: true}
+			}
+			return search.Range{Min: -math.Ldexp(1, bits-1), Max: math.Ldexp(1, bits-1) - 1, Whole: true}
+		}
+	}
+	return search.Range{Min: -math.MaxFloat64, Max: math.MaxFloat64}
+}
+
+// required returns the constant bounds that the preconditions put on a leaf.
+func (f *Function) required(leaf *harness.Leaf) (lo, hi float64) {
+	lo, hi = math.Inf(-1), math.Inf(1)
+	conditions, _ := f.Conditions("requires") // the harness has reported any error
+	for _, c := range conditions {
+		bound := func(name, limit ast.Expr, above bool) {
+			text, value := types.ExprString(name), c.Info.Types[limit].Value
+			if value == nil || text != leaf.Name && (leaf.Direct || !strings.HasSuffix(strings.ToLower(text), "."+strings.ToLower(leaf.Name))) {
+				return
+			}
+			if x, _ := constant.Float64Val(constant.ToFloat(value)); above {
+				lo = max(lo, x)
+			} else {
+				hi = min(hi, x)
+			}
+		}
+		ast.Inspect(c.Expr, func(n ast.Node) bool {
+			e, ok := n.(*ast.BinaryExpr)
+			if !ok {
+				_, parenthesis := n.(*ast.ParenExpr)
+				return parenthesis
+			}
+			if above := e.Op == token.GTR || e.Op == token.GEQ; above || e.Op == token.LSS || e.Op == token.LEQ {
+				bound(e.X, e.Y, above)
+				bound(e.Y, e.X, !above)
+			}
+			return e.Op == token.LAND
+		})
+	}
+	return lo, hi
+}
+
+// learn fills in d, once. If the function rejects every guess, d has no parameters.
+func (f *Function) learn(ctx context.Context, d *domain.Domain) {
+	if d.Entry != nil {
+		return
+	}
+	s := f.program.Start(ctx)
+	if learned, err := domain.Learn(s, &harness.Target{Func: f.Func, Entries: []*harness.Entry{f.entry}}); err == nil {
+		*d = *learned
+	}
+	d.Entry, _ = f.entry, s.Close() // sampling will meet the same trouble, and report it
+}
+
+// guess closes the open ends of s, by what the function accepts for a leaf.
+func (s *source) guess(d *domain.Domain, leaf int, limits search.Range) {
+	const reach = 10
+	lo, hi := s.Min, s.Max
+	if math.IsInf(lo, 0) && math.IsInf(hi, 0) && d.Params != nil && d.Params[leaf].Range != (mrs.Range{}) {
+		accepted := d.Params[leaf].Range
+		lo, hi = math.Round(accepted.Lo*1e3)/1e3, math.Round(accepted.Hi*1e3)/1e3
+	}
+	switch {
+	case math.IsInf(lo, 0) && math.IsInf(hi, 0):
+		lo, hi = -reach, reach
+	case math.IsInf(lo, 0):
+		lo = hi - reach*max(1, math.Abs(hi))
+	case math.IsInf(hi, 0):
+		hi = lo + reach*max(1, math.Abs(lo))
+	}
+	if lo == 0 && !s.Whole { // where roots, logarithms and quotients are steepest
+		lo = hi / 100
+	}
+	s.Min, s.Max = limits.Clamp(lo), limits.Clamp(hi)
+}
