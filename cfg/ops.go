@@ -6,7 +6,7 @@ import "strings"
 const (
 	Start    = "start"
 	Exit     = "exit"
-	Param    = "param"  // Detail has those of the words Receiver, Captured, Matrix and Fixed that apply
+	Param    = "param"  // Detail has those of the words from Receiver to Integers that apply
 	Const    = "const"  // a literal
 	Assign   = "assign" // a value
 	Convert  = "convert"
@@ -48,8 +48,10 @@ const (
 const (
 	Receiver = "receiver"
 	Captured = "captured"
-	Matrix   = "matrix" // it has rows and columns
-	Fixed    = "fixed"  // its type fixes its size
+	Matrix   = "matrix"   // it has rows and columns
+	Fixed    = "fixed"    // its type fixes its size
+	Record   = "record"   // a struct of separate numbers, which are not coordinates
+	Integers = "integers" // a struct whose numbers are all integers
 	Dynamic  = "dynamic"
 )
 

@@ -3,9 +3,12 @@ package cfg
 import (
 	"go/types"
 	"strings"
+
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
 )
 
-// layout returns the words Matrix and Fixed, as far as they describe typ.
+// layout returns those of the words from Matrix to Integers that describe typ.
 func layout(typ types.Type) string {
 	var matrix, fixed string
 	named, _ := types.Unalias(pointee(typ)).(*types.Named)
@@ -21,9 +24,7 @@ func layout(typ types.Type) string {
 			matrix = Matrix
 		}
 	case *types.Struct:
-		if u.NumFields() > 0 && typeOf(pointee(u.Field(0).Type())) == Float {
-			fixed = Fixed
-		}
+		fixed = structLayout(u)
 	}
 	if named != nil {
 		method := func(name string) *types.Func {
@@ -36,6 +37,38 @@ func layout(typ types.Type) string {
 		}
 	}
 	return join(matrix, fixed)
+}
+
+func structLayout(s *types.Struct) string {
+	var floats, ints, coordinates int
+	for field := range s.Fields() {
+		switch t := typeOf(field.Type()); {
+		case t == Float:
+			floats++
+		case t == Int:
+			ints++
+		case t == Ints, t == Floats:
+			if _, array := field.Type().Underlying().(*types.Array); floats == 0 || !array {
+				return ""
+			}
+			return Fixed // as a quaternion of a scalar and a vector is
+		case t == Object && load.HoldsFloats(field.Type()):
+			return ""
+		}
+		if mrs.IsCoordinate(field.Name()) {
+			coordinates++
+		}
+	}
+	layout := Record
+	if floats+ints == 0 {
+		return ""
+	} else if coordinates > 1 && coordinates == s.NumFields() {
+		layout = Fixed
+	}
+	if floats == 0 {
+		return join(layout, Integers)
+	}
+	return layout
 }
 
 // typeOf classifies a Go type. A type parameter counts as its widest member.

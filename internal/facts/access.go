@@ -76,6 +76,7 @@ func (f *frame) load(base Value, typ cfg.Type, field string, indices []Value) Va
 	}
 	v.loops, v.chosen = at.loops, false
 	switch {
+	case !v.Data() && len(indices) == 0: // an option in a record
 	case v.order == sorted:
 	case at.by.Data():
 		v.args |= at.by.args

@@ -100,11 +100,11 @@ func (a *Analyzer) Analyze(g *cfg.Graph) *Function {
 		case in.Role == Data || in.Role == Destination:
 			values[k] = datum(k)
 			values[k].rare = in.Role == Destination
-			values[k].integer = in.Type == cfg.Int || in.Type == cfg.Ints
-		case in.Role == Option && in.Type == cfg.Float:
+			values[k].integer = in.integers
+		case in.Role == Option && in.Kind == cfg.Float:
 			values[k].history = optioned
 		}
-		if holdsNumbers(in.Type) {
+		if in.Kind == cfg.Floats || holdsNumbers(in.Type) && in.Role == Data {
 			values[k].order = elementwise
 		}
 	}
@@ -151,9 +151,11 @@ func (fn *Function) refineOrder() {
 	}
 	v := &fn.Overall
 	switch matrix := has(func(in Input) bool { return in.Matrix }); {
-	case !has(func(in Input) bool { return holdsNumbers(in.Type) }):
-		if v.order = crossed; v.swap == even && bits.OnesCount16(v.args) > 1 {
-			v.order = unordered // scalars are permuted among themselves
+	case !has(func(in Input) bool { return in.Kind == cfg.Floats }):
+		// Scalars are permuted among themselves.
+		records := has(func(in Input) bool { return in.Type == cfg.Object })
+		if one := bits.OnesCount16(v.args) == 1; v.swap != even || v.order != unordered || one != records {
+			v.order = crossed
 		}
 	case matrix && v.order == picked && slices.ContainsFunc(fn.Outputs, func(out Output) bool { return holdsNumbers(out.Type) }) && v.history&overwrites == 0:
 		v.order = lined // a row or column, copied without a loop

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +15,9 @@ type Input struct {
 	Role     Role
 	Receiver bool
 	Matrix   bool
-	Fixed    bool // in size
+	Fixed    bool     // in size
+	Kind     cfg.Type // like Type, but Floats for any container, and a record of scalars counts as a scalar
+	integers bool
 }
 
 // A Role is the part that a parameter plays.
@@ -42,17 +45,25 @@ func (s *shape) roles() []Input {
 		n := &s.Nodes[i]
 		is := func(word string) bool { return strings.Contains(n.Detail, word) }
 		inputs[k] = Input{Type: n.Type, Role: Option, Receiver: is(cfg.Receiver), Matrix: is(cfg.Matrix), Fixed: is(cfg.Fixed)}
-		if n.Type == "" {
-			inputs[k].Type = cfg.Floats
+		in := &inputs[k]
+		in.Type = cmp.Or(n.Type, cfg.Floats)
+		in.integers = is(cfg.Integers) || n.Type == cfg.Int || n.Type == cfg.Ints
+		switch in.Kind = in.Type; {
+		case is(cfg.Record) && in.integers:
+			in.Kind = cfg.Int
+		case is(cfg.Record):
+			in.Kind = cfg.Float
+		case holdsNumbers(in.Type):
+			in.Kind = cfg.Floats
 		}
 		if n.Type == cfg.Floats && k > 0 && weightNames.MatchString(n.Text) {
 			inputs[k].Role = Weights
 		}
 	}
-	for _, types := range [][]cfg.Type{{cfg.Floats, cfg.Ints, cfg.Object}, {cfg.Float}, {cfg.Int}} {
+	for _, kind := range []cfg.Type{cfg.Floats, cfg.Float, cfg.Int} {
 		found := false
 		for k := range inputs {
-			if in := &inputs[k]; in.Role == Option && slices.Contains(types, in.Type) && (k == 0 || !toleranceNames.MatchString(s.Nodes[s.params[k]].Text)) {
+			if in := &inputs[k]; in.Role == Option && in.Kind == kind && (k == 0 || !toleranceNames.MatchString(s.Nodes[s.params[k]].Text)) {
 				in.Role, found = Data, true
 			}
 		}
@@ -62,7 +73,7 @@ func (s *shape) roles() []Input {
 	}
 	for k, i := range s.params {
 		others := slices.ContainsFunc(inputs[k+1:], func(in Input) bool { return in.Role == Data })
-		if inputs[k].Role == Data && (destinationNames.MatchString(s.Nodes[i].Text) || inputs[k].Receiver && others && inputs[k].Type == cfg.Object) {
+		if inputs[k].Role == Data && (destinationNames.MatchString(s.Nodes[i].Text) || inputs[k].Receiver && others && inputs[k].Type == cfg.Object && inputs[k].Kind == cfg.Floats) {
 			inputs[k].Role = Destination
 		}
 	}

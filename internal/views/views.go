@@ -108,10 +108,10 @@ func shape(in facts.Input) string {
 	switch {
 	case in.Matrix:
 		return "matrix"
-	case in.Type == cfg.Floats, in.Type == cfg.Ints, in.Type == cfg.Object:
+	case in.Kind == cfg.Floats:
 		return "vector"
 	}
-	return string(in.Type)
+	return string(in.Kind)
 }
 
 // layout describes the data arguments together.
