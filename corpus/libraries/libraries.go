@@ -15,4 +15,5 @@ import (
 	_ "gonum.org/v1/gonum/spatial/r2"
 	_ "gonum.org/v1/gonum/spatial/r3"
 	_ "gonum.org/v1/gonum/stat"
+	_ "gonum.org/v1/gonum/stat/distuv"
 )
