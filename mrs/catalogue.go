@@ -31,8 +31,8 @@ func Catalogue() []*Relation {
 		Transpose, PermuteBoth, SwapRows, SwapArguments, SameArguments, Level, Superpose,
 		Repeat, AppendZero, AppendOne, AppendOutput, DropLast, Split, DoubleWeight, UnitWeights,
 		ApplyTwice, Identity, TransposeProduct, InverseProduct, Inverse, Twin,
-		RaiseOne, Vary, Bounds, KeepsInput, Deterministic,
-		Redraw, KeepNone, KeepOne, KeepTwo, Flatten, Mismatch, PutNegative, PutZero, PutLimit, PutExcess, PutInfinity, PutNan,
+		RaiseOne, Vary, Scatter, Track, Writes, Bounds, KeepsInput, Deterministic,
+		Redraw, KeepNone, KeepOne, KeepTwo, Flatten, Mismatch, PutNegative, PutZero, PutLimit, PutExcess, PutInfinity, PutMinusInfinity, PutNan,
 	}
 }
 

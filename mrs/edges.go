@@ -27,7 +27,10 @@ var (
 		return math.NaN(), p.Kind.IsFloat()
 	})
 	PutInfinity = replacing("put-infinity", "infinite", func(p *Param, _ Sizes) (float64, bool) {
-		return math.Inf(1), p.Kind.IsFloat() && p.Role == Data
+		return math.Inf(1), p.Kind.IsFloat() && p.Role != Weights
+	})
+	PutMinusInfinity = replacing("put-minus-infinity", "minus infinity", func(p *Param, _ Sizes) (float64, bool) {
+		return math.Inf(-1), p.Kind.IsFloat() && p.Range.Contains(-1)
 	})
 	PutNegative = replacing("put-negative", "-1", func(p *Param, _ Sizes) (float64, bool) {
 		return -1, p.Kind != Uint && (p.Role == Index || !p.Range.Contains(-1))
@@ -51,6 +54,8 @@ var (
 	Unbounded  = ending("unbounded", "has an infinity")
 	Nothing    = ending("nothing", "is empty")
 	AllZero    = ending("all-zero", "is zero")
+	AllOne     = ending("all-one", "is 1, or true")
+	MinusOne   = ending("minus-one", "is -1")
 	Finite     = Form{Name: "finite", Doc: "is finite", expect: func(t *trial, _ int, _ float64) (Value, bool) {
 		return endingOf(t.last())[0], t.last().Finite()
 	}}
@@ -83,6 +88,10 @@ func endingOf(r *Run) []Value {
 		name = "nothing"
 	case !has(func(x float64) bool { return x != 0 }):
 		name = "all-zero"
+	case !has(func(x float64) bool { return x != 1 }):
+		name = "all-one"
+	case !has(func(x float64) bool { return x != -1 }):
+		name = "minus-one"
 	}
 	return []Value{{Kind: Text, Text: name}}
 }
@@ -90,7 +99,7 @@ func endingOf(r *Run) []Value {
 func edge(name, doc string, applies func(*Subject, []int) bool, change func(*trial) []Value) *Relation {
 	return &Relation{
 		Name: name, Family: Edge, Doc: doc,
-		Forms:   []Form{AnError, APanic, NotANumber, Unbounded, Nothing, AllZero, Finite},
+		Forms:   []Form{AnError, APanic, NotANumber, Unbounded, Nothing, AllZero, AllOne, MinusOne, Finite},
 		applies: applies,
 		outputs: endingOf,
 		change: func(t *trial) bool {

@@ -40,6 +40,47 @@ var (
 			return t.class == Ordinary && t.first().Kind.IsFloat() && t.follow(args)
 		},
 	}
+	// Scatter is for counts and flags, which two inputs may well share.
+	Scatter = &Relation{
+		Name: "scatter", Family: Response,
+		Doc:   "a dozen more inputs are drawn",
+		Forms: []Form{Varied},
+		applies: func(s *Subject, _ []int) bool {
+			r := s.Sample()
+			return r != nil && slices.ContainsFunc(r.Outputs, discrete)
+		},
+		change: func(t *trial) bool {
+			for n := 0; n < 12 && t.class == Ordinary; n++ {
+				g := Generator{Rand: t.random, Class: []Class{Ordinary, Ties, EqualArguments}[n%3]}
+				if r := t.subject.draw(g, 0); r.Finite() && len(r.Outputs) == len(t.runs[0].Outputs) {
+					t.runs = append(t.runs, r)
+				}
+			}
+			return len(t.runs) > 6
+		},
+	}
+	Track = &Relation{
+		Name: "track", Family: Response,
+		Doc:   "the elements of the data are permuted",
+		Forms: []Form{SameElement},
+		applies: func(s *Subject, targets []int) bool {
+			return len(targets) == 1 && s.Params[targets[0]].Rank() == 1 && Scatter.applies(s, targets)
+		},
+		change: func(t *trial) bool {
+			return t.class != Ties && t.class != Zeros && t.class != Landmarks && t.rearrange(t.shuffle)
+		},
+		outputs: func(r *Run) []Value {
+			return slices.DeleteFunc(slices.Clone(r.Outputs), func(v Value) bool { return v.Kind != Int })
+		},
+	}
+	Writes = &Relation{
+		Name: "writes", Family: Response,
+		Doc:     "the function is called",
+		Forms:   []Form{Overwritten},
+		applies: func(s *Subject, targets []int) bool { return s.Params[targets[0]].Written },
+		change:  func(t *trial) bool { return t.class == Ordinary },
+		outputs: func(r *Run) []Value { return []Value{r.After(r.Subject.With(Data)[0])} },
+	}
 	Bounds = &Relation{
 		Name: "bounds", Family: Response,
 		Doc:    "the function is called",
@@ -54,6 +95,17 @@ var (
 	Different    = Form{Name: "different", Doc: "changes", expect: sourceNumbers, order: unlike}
 	AllDifferent = Form{Name: "all-different", Doc: "changes in every element", expect: sourceNumbers, order: allUnlike}
 
+	Overwritten = Form{Name: "overwritten", Doc: "is not what the input was", order: unlike, expect: func(t *trial, _ int, _ float64) (Value, bool) {
+		return t.first(), true
+	}}
+	Varied = Form{Name: "varied", Doc: "is not always the same", expect: func(t *trial, out int, _ float64) (Value, bool) {
+		last := t.output(len(t.runs)-1, out)
+		return last, slices.ContainsFunc(t.runs, func(r *Run) bool { return !r.Outputs[out].Equal(last) })
+	}}
+	SameElement = rearranged("same-element", "is the new position of the same element", func(t *trial, v Value) (Value, bool) {
+		return v.Map(func(_ int, at float64) float64 { return float64(slices.Index(t.elements, int(at))) }), true
+	})
+
 	Distribution = rearranged("distribution", "sums to 1", func(_ *trial, v Value) (Value, bool) {
 		total := sumOf(v.Nums)
 		return v.Map(func(_ int, x float64) float64 { return math.Abs(x / total) }), v.Rank > 0
@@ -63,12 +115,18 @@ var (
 	NotNegative = within("not-negative", "is not negative", func(*trial) (lo, hi float64) { return 0, math.Inf(1) })
 	NotPositive = within("not-positive", "is not positive", func(*trial) (lo, hi float64) { return math.Inf(-1), 0 })
 	WithinData  = within("within-data", "lies between the least and the greatest of the data", func(t *trial) (lo, hi float64) {
-		if data := t.first().Nums; len(data) > 0 {
+		var data []float64
+		for _, i := range t.targets {
+			data = append(data, t.runs[0].Args[i].Nums...)
+		}
+		if len(data) > 0 {
 			return slices.Min(data), slices.Max(data)
 		}
 		return math.Inf(-1), math.Inf(1)
 	})
 )
+
+func discrete(v Value) bool { return v.Kind > Float32 && v.Kind.IsNumeric() }
 
 // within expects the output itself, moved to the nearest bound if it is beyond one.
 func within(name, doc string, bounds func(t *trial) (lo, hi float64)) Form {

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -107,4 +108,15 @@ func Constants(f *load.Func) []constant.Value {
 	var found []constant.Value
 	constants(f, func(v constant.Value, _ bool) { found = append(found, v) })
 	return found
+}
+
+// testsForInfinity reports whether f gives an infinite parameter a meaning, by its doc comment or its code.
+func testsForInfinity(f *load.Func, param string) bool {
+	for n := range ast.Preorder(f.Decl) {
+		if call, ok := n.(*ast.CallExpr); ok && len(call.Args) > 0 &&
+			types.ExprString(call.Fun) == "math.IsInf" && strings.EqualFold(types.ExprString(call.Args[0]), param) {
+			return true
+		}
+	}
+	return strings.Contains(f.Decl.Doc.Text(), "Inf")
 }

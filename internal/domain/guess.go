@@ -36,7 +36,6 @@ var (
 
 	wantsSorted = pattern(`(must|should|needs? to|has to|have to|assumed to|expected to) be\s+(pre-?|already\s+)?(sorted|in (ascending|increasing|sorted))|` +
 		`(assum\w+|requir\w+|expects?)[^.]{0,40}\b(sorted|ascending|increasing)|\b(in|of|from|two|given) (an? |the )?(already[ -])?(sorted|ascending) (slice|array|list|data|sample|vector|input|values|xs)`)
-	speaksOfInfinity      = regexp.MustCompile(`\bInf\b`)
 	speaksOfProbabilities = pattern(`probabilit|distribution`)
 )
 
@@ -152,7 +151,7 @@ func guessOption(p *mrs.Param, f *load.Func) {
 		p.Choices, p.Range = scalars(p.Kind, 0x1p-14), mrs.Range{}
 	case normName.MatchString(f.Obj.Name()) && orderName.MatchString(p.Name):
 		p.Choices, p.Range = scalars(p.Kind, 1, 2, 3), mrs.Range{}
-		if speaksOfInfinity.MatchString(f.Decl.Doc.Text()) {
+		if testsForInfinity(f, p.Name) {
 			p.Choices = append(p.Choices, mrs.Scalar(p.Kind, math.Inf(1)))
 		}
 	case fractionName.MatchString(p.Name), percentName.MatchString(p.Name):

@@ -66,7 +66,7 @@ func fragile(f *check.Function, l mrs.Law) bool {
 	if l.Relation.Family == mrs.Edge {
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name
 	}
-	return l.Relation.Family != mrs.Purity &&
+	return l.Relation == mrs.Writes || l.Relation.Family != mrs.Purity &&
 		(l.Relation.Positive || l.Relation == mrs.Bounds || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
 }
 
@@ -80,7 +80,7 @@ func implied(f *check.Function, l mrs.Law) bool {
 		return holds(mrs.Scale) || l.Only != ""
 	case mrs.AddMatrix, mrs.MultiplySubset:
 		return holds(mrs.AddSubset)
-	case mrs.PutNan, mrs.PutInfinity: // arithmetic does that much by itself
+	case mrs.PutNan, mrs.PutInfinity, mrs.PutMinusInfinity: // arithmetic does that much by itself
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name && !mentionsNonFinite(f)
 	case mrs.Exclusive:
 		return holds(mrs.Inclusive)
