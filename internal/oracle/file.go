@@ -112,7 +112,10 @@ func areLevels(values []float64, levels []string) bool {
 }
 
 func isSound(n *model.Network, inputs, outputs int) bool {
-	if n == nil || outputs < 1 || n.Outputs != outputs || !isIndex(n.Fed, len(n.Units)+1) || !isIndex(n.Hidden, len(n.Weights)+1) || n.Size() != len(n.Weights) {
+	if n == nil || outputs < 1 || n.Outputs != outputs || !isIndex(n.Fed, len(n.Units)+1) || n.Size() != len(n.Weights) {
+		return false
+	}
+	if slices.ContainsFunc(n.Hidden, func(h model.Neuron) bool { return !isIndex(h.Carrier, len(n.Units)) }) {
 		return false
 	}
 	return !slices.ContainsFunc(n.Doubts, func(d model.Doubt) bool { return !isIndex(d.Signal, len(n.Signals)) }) && !slices.ContainsFunc(n.Signals, func(s model.Signal) bool {

@@ -29,12 +29,22 @@ var Best = Trainer{
 
 // The budget of the default trainer. It counts work and never time, so that a seed fixes the result.
 const (
-	curveWork       = 1.1e10 // multiplications
-	curveWeights    = 200
+	curveWork       = 1.2e10 // multiplications
+	curveWeights    = 280
 	classifierCalls = 400
 	classifierWidth = 12
 	weightDecay     = 1e-6
 )
+
+// In each heat the best networks so far are widened and trained.
+// A narrow network takes the early steps at a fraction of the cost.
+var heats = []struct {
+	runners, rows int
+	width, work   float64 // shares of the whole, for each runner
+}{
+	{8, 1000, 0, 0.01}, {6, 1000, 0.47, 0.018}, {3, 1500, 0.57, 0.04}, {2, math.MaxInt, 0.72, 0.07},
+	{1, math.MaxInt, 0.82, 0.1}, {1, math.MaxInt, 0.92, 0.14}, {1, math.MaxInt, 1, 0.3},
+}
 
 // A candidate is a curve in the race to be the best.
 type candidate struct {
@@ -52,20 +62,18 @@ func bestCurve(ctx context.Context, t *Task) *model.Curve {
 			return c.curve
 		}
 		finished = append(finished, c)
-		for _, signals := range t.feeds(r, 3) {
-			running = append(running, candidate{curve: &model.Curve{Network: t.curveNetwork(signals), Link: link}})
+		for _, signals := range append(t.feeds(r, 3), productFeeds(t)...) {
+			running = append(running, candidate{curve: &model.Curve{Network: t.seedling(signals), Link: link}})
 		}
 	}
-	byScore := func(a, b candidate) int { return cmp.Compare(a.score, b.score) }
-	for _, heat := range []struct {
-		runners, rows int
-		share         float64
-	}{{6, 1200, 0.05}, {3, len(t.Fit.Y), 0.1}, {1, len(t.Fit.Y), 0.55}} {
-		running = running[:min(heat.runners, len(running))]
+	byScore, random := func(a, b candidate) int { return cmp.Compare(a.score, b.score) }, t.random()
+	for _, h := range heats {
+		running = running[:min(h.runners, len(running))]
 		for i, c := range running {
-			rows := linked(t.Fit, c.curve.Link)
-			marquardt(ctx, c.curve.Network, rows.head(heat.rows), heat.share*curveWork*t.Effort)
-			settleSteps(c.curve.Network, rows)
+			n, rows := c.curve.Network, linked(t.Fit, c.curve.Link).head(h.rows)
+			widen(n, rows.head(1500), t.width(n.Fed, h.width), random)
+			marquardt(ctx, n, rows, h.work*curveWork*t.Effort)
+			settleSteps(n, linked(t.Fit, c.curve.Link))
 			running[i] = t.scored(c.curve)
 		}
 		slices.SortStableFunc(running, byScore)
@@ -81,7 +89,7 @@ func (t *Task) patched(ctx context.Context, c *model.Curve) *model.Curve {
 		rows.Y[i] -= z
 	}
 	r := grow(ctx, t, rows)
-	hidden := len(n.Weights) - n.Hidden
+	hidden := len(n.Weights) - len(n.Hidden)
 	n.Signals, n.Units = slices.Clone(n.Signals), slices.Clone(n.Units)
 	n.Weights = slices.Concat(n.Weights[:hidden], r.Weights, n.Weights[hidden:])
 	for _, u := range r.Units {
@@ -100,10 +108,19 @@ func (t *Task) feeds(r rules, ratio float64) (feeds [][]model.Signal) {
 	return feeds
 }
 
-// curveNetwork returns a network for a curve, as wide as the rows and the budget allow.
-func (t *Task) curveNetwork(signals []model.Signal) *model.Network {
-	weights := min(int(curveWeights*math.Cbrt(t.Effort)), len(t.Fit.Y)/3)
-	return layered(t, signals, max(3, min(weights/8, weights/(len(signals)+2))))
+// seedling returns a narrow network of gentle random units, which find a function's broad shape better than chosen ones do.
+func (t *Task) seedling(signals []model.Signal) *model.Network {
+	n := layered(t, signals, t.width(len(signals)+1, 0.35))
+	for h := range n.Hidden {
+		n.Hidden[h].Activation = model.Activation(h % 2)
+	}
+	return n
+}
+
+// width returns a share of the hidden units that the rows and the budget allow, given how many units feed them.
+func (t *Task) width(fed int, share float64) int {
+	weights := min(curveWeights*math.Cbrt(t.Effort), float64(len(t.Fit.Y))/3)
+	return int(math.Ceil(share * max(4, weights/float64(max(6, fed+1)))))
 }
 
 // settleSteps moves the cuts of a curve's network to where they fit best.
@@ -141,7 +158,7 @@ func bestClassifier(ctx context.Context, t *Task) *model.Network {
 
 // mistakes counts the tuning rows that n puts in another class.
 func (t *Task) mistakes(n *model.Network) int {
-	a, count := n.NewActivations(), 0
+	a, count := n.NewLayers(), 0
 	for i, x := range t.Tune.X {
 		if model.Highest(n.Forward(a, x)) != int(t.Tune.Y[i]) {
 			count++

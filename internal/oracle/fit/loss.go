@@ -16,11 +16,11 @@ type batch struct {
 	net   *model.Network
 	units [][]float64
 	y     []float64
-	a     *model.Activations
+	a     *model.Layers
 }
 
 func newBatch(n *model.Network, r Rows) *batch {
-	b := &batch{net: n, y: r.Y, a: n.NewActivations()}
+	b := &batch{net: n, y: r.Y, a: n.NewLayers()}
 	all := make([]float64, 0, len(r.X)*len(n.Units))
 	for _, x := range r.X {
 		n.Forward(b.a, x)
@@ -63,7 +63,7 @@ func (b *batch) loss(weights, gradient []float64) float64 {
 // backward adds to gradient that of the last row combined, given the derivative by each output.
 func (b *batch) backward(units, weights, byOutput, gradient []float64) {
 	n := b.net
-	first, width := n.Hidden*n.Fed, len(units)+n.Hidden
+	first, width := len(n.Hidden)*n.Fed, len(units)+len(n.Hidden)
 	for k, d := range byOutput {
 		row := gradient[first+k*width:][:width]
 		floats.AddScaled(row[:len(units)], d, units)

@@ -25,6 +25,12 @@ func marquardt(ctx context.Context, n *model.Network, r Rows, work float64) {
 	b.misses(n.Weights, misses)
 	damping := 0.1 * floats.Dot(misses, misses)
 	damped, step, bend := mat.NewSymDense(size, nil), mat.NewVecDense(size, nil), mat.NewVecDense(size, nil)
+	sines := 0.0
+	for _, h := range n.Hidden {
+		if h.Activation == model.Sine {
+			sines++
+		}
+	}
 	var factors mat.Cholesky
 	for p := float64(size); work > 0 && ctx.Err() == nil; {
 		scale := 4 * absQuantile(misses, 0.98)
@@ -37,7 +43,7 @@ func marquardt(ctx context.Context, n *model.Network, r Rows, work float64) {
 			if !(damping < 1e12) {
 				return
 			}
-			work -= p*p*p/3 + float64(len(r.Y))*p*25
+			work -= p*p*p/3 + float64(len(r.Y))*(p*20+sines*300)
 			damped.CopySym(normal)
 			for i := range size {
 				damped.SetSym(i, i, normal.At(i, i)+damping)

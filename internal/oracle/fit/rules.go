@@ -95,7 +95,7 @@ func newGrower(t *Task, r Rows) *grower {
 	}
 	for _, s := range numbers {
 		g.axes = append(g.axes, newAxis(s, r.X))
-		if t.Classes > 0 || s.Op != model.OpPlain && s.Op != model.OpRatio {
+		if t.Classes > 0 || s.Op == model.OpDifference {
 			continue
 		}
 		// A formula has fewer terms in x than in x minus its mean.

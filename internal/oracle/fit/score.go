@@ -9,7 +9,7 @@ import (
 )
 
 func outputs(n *model.Network, rows [][]float64) []float64 {
-	a, z := n.NewActivations(), make([]float64, len(rows))
+	a, z := n.NewLayers(), make([]float64, len(rows))
 	for i, x := range rows {
 		z[i] = n.Forward(a, x)[0]
 	}

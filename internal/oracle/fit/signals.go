@@ -56,7 +56,12 @@ func logarithm(input int, rows [][]float64) (s model.Signal, span float64) {
 func links(y []float64) []model.Signal {
 	rows := slices.Collect(slices.Chunk(y, 1))
 	all := []model.Signal{standardised(model.Signal{}, rows)}
-	if log, span := logarithm(0, rows); span > 1.05 {
+	log, span := logarithm(0, rows)
+	// A tail that dies away, as a probability's does, would take up all of a logarithm's range.
+	if knee := absQuantile(y, 0.1); log.Op == model.OpLog && absQuantile(y, 0) < knee/300 {
+		log = standardised(model.Signal{Op: model.OpAsinh, Knee: knee}, rows)
+	}
+	if span > 1.05 {
 		all = append(all, log)
 	}
 	return all
@@ -132,9 +137,9 @@ func pairSignals(t *Task) []model.Signal {
 	return signals
 }
 
-// layered returns a network whose signals all feed a hidden layer, with random weights.
+// layered returns a network whose signals all feed a layer of sigmoid units, with random weights.
 func layered(t *Task, signals []model.Signal, hidden int) *model.Network {
-	n := &model.Network{Signals: signals, Units: []model.Unit{{}}, Fed: len(signals) + 1, Hidden: hidden, Outputs: max(1, t.Classes)}
+	n := &model.Network{Signals: signals, Units: []model.Unit{{}}, Fed: len(signals) + 1, Hidden: make([]model.Neuron, hidden), Outputs: max(1, t.Classes)}
 	for i := range signals {
 		n.Units = append(n.Units, model.Unit{i})
 	}
@@ -170,4 +175,19 @@ func adopt(n *model.Network, u model.Unit, signals []model.Signal) {
 		own = append(own, i)
 	}
 	n.Units = append(n.Units, own)
+}
+
+// productFeeds returns the inputs together with their products, if those are few.
+func productFeeds(t *Task) [][]model.Signal {
+	const maxProducts = 10
+	var products []model.Signal
+	for _, s := range pairSignals(t) {
+		if s.Op == model.OpProduct {
+			products = append(products, standardised(s, t.Fit.X))
+		}
+	}
+	if len(products) == 0 || len(products) > maxProducts {
+		return nil
+	}
+	return [][]model.Signal{append(inputSignals(t), products...)}
 }

@@ -43,7 +43,7 @@ func isCut(s model.Signal) bool { return s.Scale == 0 && s.Op != model.OpLevel }
 
 // moveSteps moves each cut of n to the place nearby that has the least loss, and reports whether any moved.
 func moveSteps(n *model.Network, r Rows, axes []axis, loss func(out []float64, row int) float64) (moved bool) {
-	activations, reach := n.NewActivations(), 20+len(r.X)/50
+	layers, reach := n.NewLayers(), 20+len(r.X)/50
 	for i := range n.Signals {
 		s := &n.Signals[i]
 		if !isCut(*s) {
@@ -57,9 +57,9 @@ func moveSteps(n *model.Network, r Rows, axes []axis, loss func(out []float64, r
 		for at := max(0, now-reach); at < min(len(a.order), now+reach); at++ {
 			row := a.order[at]
 			s.Centre = math.Inf(1)
-			change := loss(n.Forward(activations, r.X[row]), row)
+			change := loss(n.Forward(layers, r.X[row]), row)
 			s.Centre = math.Inf(-1)
-			if change -= loss(n.Forward(activations, r.X[row]), row); math.Abs(change) < exact {
+			if change -= loss(n.Forward(layers, r.X[row]), row); math.Abs(change) < exact {
 				continue
 			}
 			if last >= 0 && a.sorted[last] < a.sorted[at] && total < least {
@@ -79,7 +79,7 @@ func moveSteps(n *model.Network, r Rows, axes []axis, loss func(out []float64, r
 // findDoubts records, for each cut of n, the gap between the nearest rows on either side for which it matters.
 func findDoubts(n *model.Network, rows [][]float64, matters func(out, flipped []float64) bool) {
 	const farthest = 200 // rows
-	activations := n.NewActivations()
+	layers := n.NewLayers()
 	for i, s := range n.Signals {
 		if !isCut(s) {
 			continue
@@ -88,7 +88,7 @@ func findDoubts(n *model.Network, rows [][]float64, matters func(out, flipped []
 		edge := func(at, direction int) float64 {
 			at = max(0, min(at, len(rows)-1))
 			for k := 0; k < farthest && at > 0 && at < len(rows)-1; k, at = k+1, at+direction {
-				if out := slices.Clone(n.Forward(activations, rows[a.order[at]])); matters(out, n.Flipped(activations, i)) {
+				if out := slices.Clone(n.Forward(layers, rows[a.order[at]])); matters(out, n.Flipped(layers, i)) {
 					break
 				}
 			}

@@ -171,9 +171,10 @@ func AssertOracle(t mrs.Reporter, fn mrs.Func, calls int, seed int64, binding, o
 	var wrong []string
 	failure := o.Examine(mrs.Reflect(fn, nil, nil), &b, calls, seed, func(x, y []float64, j Judgement) {
 		tally.Count(j.Ruling)
-		if j.Ruling == RuledGross { // the likeliest to be real
+		switch j.Ruling {
+		case RuledGross: // the likeliest to be real
 			wrong = slices.Insert(wrong, 0, o.Explain(x, y, j))
-		} else if j.Ruling == RuledWrong {
+		case RuledWrong:
 			wrong = append(wrong, o.Explain(x, y, j))
 		}
 		if len(wrong) > shownRows {

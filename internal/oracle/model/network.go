@@ -90,15 +90,44 @@ func (u Unit) Of(signals []float64) float64 {
 	return product
 }
 
+// An Activation is the function of a hidden unit.
+type Activation int
+
+// The activations. Stored oracles hold these numbers.
+const (
+	Sigmoid Activation = iota // like tanh, and several times cheaper
+	Corner                    // rounded, for the kinks that min and max make
+	Sine                      // a sine
+)
+
+// Apply returns the function's value, and its derivative.
+func (s Activation) Apply(sum float64) (value, slope float64) {
+	if s == Sine {
+		return math.Sincos(sum)
+	}
+	root := math.Sqrt(1 + sum*sum)
+	inverse := 1 / root
+	if s == Corner {
+		return root - 1, sum * inverse
+	}
+	return sum * inverse, inverse * inverse * inverse
+}
+
+// A Neuron is a hidden unit. Its value is multiplied by one of the product units, often the bias.
+type Neuron struct {
+	Activation Activation `json:"activation,omitempty"`
+	Carrier    int        `json:"carrier,omitempty"`
+}
+
 // A Network has a layer of product units, the first of which feed a layer of
 // hidden units. Each output is a weighted sum of both layers.
 type Network struct {
 	Signals []Signal `json:"signals"`
 	Units   []Unit   `json:"units"`
 	Fed     int      `json:"fed"`
-	Hidden  int      `json:"hidden"`
+	Hidden  []Neuron `json:"hidden,omitempty"`
 	Outputs int      `json:"outputs"`
-	// Weights has Fed for each hidden unit, and then len(Units)+Hidden for each output.
+	// Weights has Fed for each hidden unit, and then one for each unit and each hidden unit, for each output.
 	Weights []float64 `json:"weights"`
 	Doubts  []Doubt   `json:"doubts,omitempty"`
 }
@@ -110,22 +139,22 @@ type Doubt struct {
 }
 
 // Size returns the number of weights.
-func (n *Network) Size() int { return n.Hidden*n.Fed + n.Outputs*(len(n.Units)+n.Hidden) }
+func (n *Network) Size() int { return len(n.Hidden)*n.Fed + n.Outputs*(len(n.Units)+len(n.Hidden)) }
 
-// Activations are the values in a network for one row. They can be used again for another.
-type Activations struct {
+// Layers are the values in a network for one row. They can be used again for another.
+type Layers struct {
 	Signals, Units, Outputs []float64
 	Hidden, Slopes          []float64 // each hidden unit, and its derivative
 }
 
-// NewActivations returns room for one row.
-func (n *Network) NewActivations() *Activations {
+// NewLayers returns room for one row.
+func (n *Network) NewLayers() *Layers {
 	room := func(size int) []float64 { return make([]float64, size) }
-	return &Activations{room(len(n.Signals)), room(len(n.Units)), room(n.Outputs), room(n.Hidden), room(n.Hidden)}
+	return &Layers{room(len(n.Signals)), room(len(n.Units)), room(n.Outputs), room(len(n.Hidden)), room(len(n.Hidden))}
 }
 
 // Forward fills in a for the inputs x, and returns the outputs.
-func (n *Network) Forward(a *Activations, x []float64) []float64 {
+func (n *Network) Forward(a *Layers, x []float64) []float64 {
 	for i := range n.Signals {
 		a.Signals[i] = n.Signals[i].Of(x)
 	}
@@ -133,7 +162,7 @@ func (n *Network) Forward(a *Activations, x []float64) []float64 {
 }
 
 // Flipped returns the outputs for the row in a, had it lain on the other side of a step.
-func (n *Network) Flipped(a *Activations, step int) []float64 {
+func (n *Network) Flipped(a *Layers, step int) []float64 {
 	a.Signals[step] = 1 - a.Signals[step]
 	outputs := n.propagate(a)
 	a.Signals[step] = 1 - a.Signals[step]
@@ -141,7 +170,7 @@ func (n *Network) Flipped(a *Activations, step int) []float64 {
 }
 
 // eachOutcome visits the outputs for x, and then those with each doubtful step flipped.
-func (n *Network) eachOutcome(a *Activations, x []float64, visit func(outputs []float64, doubtful bool)) {
+func (n *Network) eachOutcome(a *Layers, x []float64, visit func(outputs []float64, doubtful bool)) {
 	visit(n.Forward(a, x), false)
 	for _, d := range n.Doubts {
 		if d.Span.covers(n.Signals[d.Signal].Raw(x)) {
@@ -150,7 +179,7 @@ func (n *Network) eachOutcome(a *Activations, x []float64, visit func(outputs []
 	}
 }
 
-func (n *Network) propagate(a *Activations) []float64 {
+func (n *Network) propagate(a *Layers) []float64 {
 	for i, u := range n.Units {
 		a.Units[i] = u.Of(a.Signals)
 	}
@@ -158,21 +187,16 @@ func (n *Network) propagate(a *Activations) []float64 {
 }
 
 // Combine is the part of Forward that depends on the weights.
-func (n *Network) Combine(a *Activations, units, weights []float64) []float64 {
+func (n *Network) Combine(a *Layers, units, weights []float64) []float64 {
 	for h := range a.Hidden {
-		sum := weightedSum(units[:n.Fed], weights)
-		root := math.Sqrt(1 + sum*sum)
-		inverse := 1 / root
-		if h%2 == 0 { // shaped like tanh, and several times cheaper
-			a.Hidden[h], a.Slopes[h] = sum*inverse, inverse*inverse*inverse
-		} else { // a rounded corner, for the kinks that min and max make
-			a.Hidden[h], a.Slopes[h] = root-1, sum*inverse
-		}
+		value, slope := n.Hidden[h].Activation.Apply(weightedSum(units[:n.Fed], weights))
+		carrier := units[n.Hidden[h].Carrier]
+		a.Hidden[h], a.Slopes[h] = carrier*value, carrier*slope
 		weights = weights[n.Fed:]
 	}
 	for k := range a.Outputs {
 		a.Outputs[k] = weightedSum(units, weights) + weightedSum(a.Hidden, weights[len(units):])
-		weights = weights[len(units)+n.Hidden:]
+		weights = weights[len(units)+len(n.Hidden):]
 	}
 	return a.Outputs
 }

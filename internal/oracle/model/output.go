@@ -91,17 +91,17 @@ const grossMiss = 10
 // A Predictor evaluates an output, for one goroutine.
 type Predictor struct {
 	Output            *Output
-	classifier, curve *Activations
+	classifier, curve *Layers
 }
 
 // NewPredictor returns a predictor for o.
 func NewPredictor(o *Output) *Predictor {
 	p := &Predictor{Output: o}
 	if o.Classifier != nil {
-		p.classifier = o.Classifier.NewActivations()
+		p.classifier = o.Classifier.NewLayers()
 	}
 	if o.Curve != nil {
-		p.curve = o.Curve.Network.NewActivations()
+		p.curve = o.Curve.Network.NewLayers()
 	}
 	return p
 }
