@@ -143,7 +143,7 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 		if f := functions[i]; refusals[i] == nil {
 			s.Lives, f.session, f.Subject = 4, s, f.Domain.Subject(s, r.Seed)
 			f.check(r.Options, partners)
-			if r.Inspect != nil {
+			if s.Lives = len(s.Deaths) + 2; r.Inspect != nil {
 				r.Inspect(f)
 			}
 			f.Subject.Forget()
@@ -181,11 +181,7 @@ func (f *Function) noteMishaps(s *harness.Session) {
 		f.Notes = append(f.Notes, text)
 	}
 	for _, death := range s.Deaths {
-		call := "one call"
-		if text := death.Entry.Call(death.Args); len(text) < 160 {
-			call = text
-		}
-		note(death.Outcome.Message, call+" "+death.Outcome.Message)
+		note(death.Outcome.Message, death.Entry.Sketch(death.Args)+" "+death.Outcome.Message)
 	}
 	if s.Printed != "" {
 		line, _, _ := strings.Cut(strings.TrimSpace(s.Printed), "\n")

@@ -26,6 +26,8 @@ func (f *Function) check(o Options, partners partnerIndex) {
 			v = repeatable
 		case repeatable.Status == mrs.Violated && law.Relation != mrs.KeepsInput:
 			// Two calls of it differ, whatever the change.
+		case len(f.session.Deaths) > 0 && law.Relation.Family == mrs.Edge:
+			// What hangs on one such input is likely to hang on the next, at a second a time.
 		case law.Relation == mrs.HugeScale || law.Relation == mrs.TinyScale:
 			if law.Forms = f.scaleForms(); law.Forms != nil {
 				v = f.Subject.CheckRounds(law, rounds)

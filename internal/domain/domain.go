@@ -173,10 +173,7 @@ func (l *learner) varies(d *Domain) bool {
 
 // refusal explains why no input was accepted.
 func (l *learner) refusal(r *mrs.Run) error {
-	call := l.entry.Call(r.Args)
-	if len(call) > 120 {
-		call = "a call"
-	}
+	call := l.entry.Sketch(r.Args)
 	advice := "state what it accepts with //metamorph:requires, or mark a //metamorph:generator for its types"
 	if len(l.entry.Unbuilt) > 0 {
 		advice = fmt.Sprintf("%s was left empty, so mark a //metamorph:generator for its type", strings.Join(l.entry.Unbuilt, " and "))

@@ -31,6 +31,11 @@ func public(f *check.Function) bool {
 	return !contrived(f) && (f.Obj.Exported() || f.Pkg.Name == "main")
 }
 
+// direct reports whether f is given the generated values themselves, and nothing made from them.
+func direct(f *check.Function) bool {
+	return !slices.ContainsFunc(f.Domain.Entry.Leaves, func(l *harness.Leaf) bool { return !l.Direct })
+}
+
 // contrived reports whether the arguments or the outputs of f are not what a caller would see.
 func contrived(f *check.Function) bool { return f.Domain.Entry.Improvised || f.Domain.Entry.Exposed }
 
@@ -65,6 +70,8 @@ func awkward(f *check.Function) (found []*Finding) {
 		c := v.Counterexample
 		switch {
 		case !slices.Contains(telling[c.Class], v.Law.Relation):
+		case !slices.ContainsFunc(c.Runs, (*mrs.Run).Finite):
+		case !direct(f) && slices.ContainsFunc(c.Runs, (*mrs.Run).Failed): // it may be a constructor that failed
 		case c.Class == mrs.Long && approximates.MatchString(doc):
 		case c.Class != mrs.Long && (!public(f) || v.Law.Only != "" || choosesAmongEquals(f, c, doc)):
 		default:
@@ -140,8 +147,7 @@ const Confidence = 0.98
 func predicted(f *check.Function, prediction predict.Function) []*Finding {
 	shape, tuned := shapeOf(f)
 	data, output, _ := strings.Cut(shape, ">")
-	direct := !slices.ContainsFunc(f.Domain.Entry.Leaves, func(l *harness.Leaf) bool { return !l.Direct })
-	if prediction.Unfamiliar || !public(f) || !direct || tuned || output != "s" || strings.Trim(data, "ng") != "" {
+	if prediction.Unfamiliar || !public(f) || !direct(f) || tuned || output != "s" || strings.Trim(data, "ng") != "" {
 		return nil
 	}
 	for _, c := range mrs.Categories() {

@@ -51,6 +51,8 @@ func shapeOf(f *check.Function) (shape string, tuned bool) {
 		return "", false
 	}
 	switch out := outputs[0]; {
+	case out.Rank > 0 && !data[0].Direct: // what wraps a matrix may stand for another, such as its transpose
+		return "", false
 	case out.Kind == mrs.Bool:
 		return shape + ">b", tuned
 	case !out.Kind.IsFloat() && (data[0].Kind.IsFloat() || counts.MatchString(f.Obj.Name())):

@@ -137,6 +137,25 @@ func (e *Entry) Call(args []mrs.Value) string {
 	return gofile.Substitute(e.call, byName)
 }
 
+// Sketch is like Call, but describes arguments that would not fit on a line.
+func (e *Entry) Sketch(args []mrs.Value) string {
+	if call := e.Call(args); len(call) <= 120 {
+		return call
+	}
+	var parts []string
+	for i, v := range args {
+		text := v.String()
+		if v.Rank > 0 {
+			text = fmt.Sprintf("%d×%d numbers", v.Rows, v.Cols)
+		}
+		if v.Rank > 0 && len(v.Nums) > 0 { // Min and Max give NaN if there is one
+			text += fmt.Sprintf(" from %.3g to %.3g", slices.Min(v.Nums), slices.Max(v.Nums))
+		}
+		parts = append(parts, e.Leaves[i].Name+" = "+text)
+	}
+	return "a call with " + strings.Join(parts, ", ")
+}
+
 var oneLine = strings.NewReplacer("{\n", "{ ", "\n}", " }", "\n", "; ").Replace
 
 // receiver makes a literal fit to have a method called on it.
