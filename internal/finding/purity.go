@@ -15,8 +15,8 @@ import (
 var (
 	promisesNoChange = regexp.MustCompile(`(?i)(not|never|without|n't)( be)? (modif|chang|mutat|alter)|un(modified|changed|altered|touched)`)
 	// Some words say anywhere in a doc comment that the input changes.
-	admitsChange = regexp.MustCompile(`(?i)in[ -]?place|modif|mutat|overwrit|destr[ou]|chang(e[sd]?|ing)\b|scratch|work(space| array)|re-?(order|arrang)|` +
-		`alter(s|ed)?\b|consum|clobber|reus|on (exit|return|output)|side[ -]effect|in the receiver`)
+	admitsChange = regexp.MustCompile(`(?i)\bin[ -]?place|modif|mutat|overwrit|destr[ou]|chang(e[sd]?|ing)\b|scratch|work(space| array)|re-?(order|arrang)|` +
+		`alter(s|ed)?\b|consum|clobber|reus|\bon (exit|return|output)\b|side[ -]effect|in the receiver`)
 	// Others say so only in a name, in the opening sentence or beside the parameter.
 	hintsAtChange = regexp.MustCompile(`(?i)\bstor(e|ing)|\bsort(s|ing)?\b|updat|\bsets?\b|writ(e|ten|ing)|\bfill|replac|partition|swap|shuffl|permut|revers|` +
 		`remov|delet|insert|append|\bputs?\b|plac(e[sd]?|ing)\b|\binto\b|accumulat|\bcopies\b|compact|will be|\b(are|is) (\w+ed|set) (to|by|with)\b`)

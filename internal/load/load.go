@@ -102,6 +102,12 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", strings.Join(patterns, " "), err)
 	}
+	// Nothing reads the standard library's syntax, and the collector would go over it again and again.
+	for dep := range packages.Postorder(loaded) {
+		if dep.Module == nil && !slices.Contains(loaded, dep) {
+			dep.Syntax, dep.TypesInfo = nil, nil
+		}
+	}
 	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
 	for _, p := range loaded {
 		if reason := firstProblem(p); reason != "" {
