@@ -49,7 +49,7 @@ three times, and a bare N for a line to reach. The optimisers:
 	cmd.MarkFlagsMutuallyExclusive("line", "path")
 	flags.BoolVar(&o.Boundary, "boundary", false, "also pull inputs onto both sides of each comparison")
 	write := flags.Bool("write", false, "write the inputs as table-driven tests")
-	verbose := flags.BoolP("verbose", "v", false, "show every input")
+	verbose := flags.BoolP("verbose", "v", false, "show every input, and every branch that was not reached")
 	threshold := flags.Float64("threshold", 0, "exit with status 1 if less than `percent` of the branches are reached")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !(0 <= *threshold && *threshold <= 100) {
@@ -167,6 +167,7 @@ type coverFunction struct {
 	Calls     int         `json:"calls"`
 	Inputs    []coverCase `json:"inputs"`
 	Unreached []coverMiss `json:"unreached"`
+	Unbuilt   []string    `json:"left_empty,omitempty"`
 
 	short string
 }
@@ -183,6 +184,7 @@ type coverMiss struct {
 	Nearest   string  `json:"nearest"`
 	StoppedBy string  `json:"stopped_by,omitempty"`
 	Distance  float64 `json:"distance,omitempty"`
+	Behind    bool    `json:"behind_another,omitempty"`
 }
 
 func coverReportOf(packages []*cover.Package) *coverReport {
@@ -190,13 +192,13 @@ func coverReportOf(packages []*cover.Package) *coverReport {
 	for _, pkg := range packages {
 		r.Skipped = append(r.Skipped, pkg.Skipped...)
 		for _, f := range pkg.Functions {
-			out := coverFunction{f.Name, load.Where(f.Pos), len(f.Targets), f.Reached(), f.Calls, []coverCase{}, []coverMiss{}, f.Short}
+			out := coverFunction{f.Name, load.Where(f.Pos), len(f.Targets), f.Reached(), f.Calls, []coverCase{}, []coverMiss{}, f.Entry.Unbuilt, f.Short}
 			for _, c := range f.Cases {
 				out.Inputs = append(out.Inputs, coverCase{f.Entry.Call(c.Args), c.Observed, c.Purposes})
 			}
 			for _, t := range f.Targets {
 				if !t.Reached {
-					out.Unreached = append(out.Unreached, coverMiss{load.Where(t.Site.Pos), t.Text, t.Nearest, t.Obstacle, t.Distance})
+					out.Unreached = append(out.Unreached, coverMiss{load.Where(t.Site.Pos), t.Text, t.Nearest, t.Obstacle, t.Distance, t.Behind})
 				}
 			}
 			if f.TimedOut {
@@ -220,13 +222,24 @@ func (r *coverReport) print(w io.Writer, verbose, path bool) {
 				fmt.Fprintf(w, "    %s // %s\n", coverAbridge(c.Call), c.Result)
 			}
 		}
+		behind := 0
 		for _, m := range f.Unreached {
+			if m.Behind && !verbose {
+				behind++
+				continue
+			}
 			fmt.Fprintf(w, "  %s: not reached: %s\n    nearest: %s\n", m.Pos, m.Branch, coverAbridge(m.Nearest))
 			if m.Distance > 0 {
 				fmt.Fprintf(w, "    stopped at %s, by %.3g\n", m.StoppedBy, m.Distance)
 			} else if m.StoppedBy != "" {
 				fmt.Fprintf(w, "    stopped at %s\n", m.StoppedBy)
 			}
+		}
+		if behind > 0 {
+			fmt.Fprintf(w, "  and %d more behind those\n", behind)
+		}
+		if len(f.Unreached) > 0 && f.Unbuilt != nil {
+			fmt.Fprintf(w, "  %s could not be varied; mark a //metamorph:generator for its type\n", strings.Join(f.Unbuilt, " and "))
 		}
 	}
 	r.coverFooter.print(w, "they record what the code does today")

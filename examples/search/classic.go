@@ -1,7 +1,6 @@
 // Package search holds subjects for "metamorph cover": classic programs from
 // the literature on test-data generation, and conditions that are built to be
-// hard for random inputs. Every branch in it is feasible, except where a
-// comment says that it is not.
+// hard for random inputs. Every branch in it is feasible.
 package search
 
 // Triangle classifies three sides, by way of a code that hides the equalities from the branches that use it.

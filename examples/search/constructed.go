@@ -34,7 +34,7 @@ func Triple(x, y, z int) int {
 	return 3
 }
 
-// Product counts the conditions that hold, one of them not linear.
+// Product counts the conditions that hold, one of them a product.
 func Product(a, b, c int32) int {
 	switch {
 	case a < 300 || a > 20000:
@@ -43,7 +43,7 @@ func Product(a, b, c int32) int {
 		return 1
 	case c != a*b:
 		return 2
-	case c%1000 != 114:
+	case c-b != 41948217:
 		return 3
 	}
 	return 4

@@ -29,7 +29,7 @@ func (p *Package) Trace(numbers []float64) Trace {
 	if len(numbers) == 0 {
 		return Trace{}
 	}
-	t := Trace{Steps: int(numbers[0]), Readings: make([]Reading, 0, len(numbers)/probe.Width)}
+	t := Trace{Steps: int(min(numbers[0], probe.MaxSteps+1)), Readings: make([]Reading, 0, len(numbers)/probe.Width)}
 	for numbers = numbers[1:]; len(numbers) > 0; numbers = numbers[probe.Width:] {
 		id, reading := probe.Decode(numbers)
 		t.Readings = append(t.Readings, Reading{p.Sites[id], reading})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/branch"
 	"github.com/metamorph-go/metamorph/internal/casefile"
+	"github.com/metamorph-go/metamorph/internal/distance"
 	"github.com/metamorph-go/metamorph/internal/gofile"
 	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/hunt"
@@ -55,6 +56,7 @@ type Target struct {
 	Nearest  string  // the nearest call, as source
 	Obstacle string  // the turn that this call missed, if one is known
 	Distance float64 // by how much
+	Behind   bool    // it lies behind another target that was not reached
 }
 
 // Run searches the functions of prog, which must have been loaded with its dependencies.
@@ -92,13 +94,6 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 
 // Search searches the functions of a program that is built already.
 func Search(ctx context.Context, program *hunt.Program, o Options) (*Package, error) {
-	// The branches of an unexported function that is not called directly fall to its callers.
-	direct := map[*load.Func]bool{}
-	for _, t := range program.Targets {
-		direct[t.Func] = len(t.Entries) > 0
-	}
-	helper := func(f *branch.Function) bool { return !direct[f.Func] && !f.Obj.Exported() && !f.Ignored() }
-
 	functions := make([]*Function, len(program.Targets))
 	skipped, err := o.Each(ctx, program, func(i int, h *hunt.Hunt) string {
 		s := &searcher{Hunt: h}
@@ -107,7 +102,7 @@ func Search(ctx context.Context, program *hunt.Program, o Options) (*Package, er
 				return reason
 			}
 		} else {
-			s.aimAtBranches(hunt.Callees(h.Func, helper))
+			s.aimAtBranches(Branches(program, h.Func))
 		}
 		if functions[i] = s.run(o); functions[i] == nil {
 			return h.Refusal()
@@ -119,6 +114,16 @@ func Search(ctx context.Context, program *hunt.Program, o Options) (*Package, er
 		listOnce(functions)
 	}
 	return &Package{Package: program.Package, Functions: functions, Skipped: skipped, scope: program.Scope, path: o.Path}, err
+}
+
+// Branches returns the branches that are searched for through f: its own, and
+// those of the unexported functions that it uses and that are not called directly.
+func Branches(program *hunt.Program, f *branch.Function) []branch.Branch {
+	var all []branch.Branch
+	for _, g := range hunt.Callees(f, func(g *branch.Function) bool { return program.Indirect(g) && !g.Obj.Exported() }) {
+		all = append(all, g.Branches()...)
+	}
+	return all
 }
 
 // listOnce leaves each branch of a shared helper with one caller, and one that reached it if any did.
@@ -158,7 +163,7 @@ type aim struct {
 	branches []branch.Branch // whose boundaries belong to it
 	whole    bool            // those boundaries count only in a call that meets the goal
 	// measure returns the cost of a call, and the turn that it missed.
-	measure func(branch.Trace) (search.Cost, string)
+	measure func(branch.Trace) (search.Cost, obstacle)
 }
 
 type searcher struct {
@@ -171,28 +176,38 @@ func (a *aim) cost(t *hunt.Trial) search.Cost {
 	return cost
 }
 
-func (s *searcher) aimAtBranches(funcs []*branch.Function) {
-	for _, f := range funcs {
-		for _, b := range f.Branches() {
-			s.aims = append(s.aims, &aim{
-				Target: Target{Site: b.Site, Text: b.String()}, goal: s.Reach(b), branches: []branch.Branch{b},
-				measure: func(t branch.Trace) (search.Cost, string) { return explain(s.Probes.Guide(b), t) },
-			})
-		}
+func (s *searcher) aimAtBranches(branches []branch.Branch) {
+	for _, b := range branches {
+		s.aims = append(s.aims, &aim{
+			Target: Target{Site: b.Site, Text: b.String()}, goal: s.Reach(b), branches: []branch.Branch{b},
+			measure: func(t branch.Trace) (search.Cost, obstacle) { return measure(s.Probes.Guide(b), t) },
+		})
 	}
 }
 
-func explain(g *branch.Guide, t branch.Trace) (search.Cost, string) {
-	cost, missed := g.Cost(t)
+// An obstacle is a turn that a call missed, or a loop that ran the wrong number of times.
+type obstacle struct {
+	branch.Branch
+	iterations string
+}
+
+func (o obstacle) String() string {
 	switch {
-	case missed.Site == nil:
-		return cost, ""
-	case missed.Kind == branch.Range && missed.Outcome:
-		return cost, fmt.Sprintf("line %d: %s was empty", missed.Pos.Line, missed.Text)
-	case missed.Kind == branch.Range:
-		return cost, fmt.Sprintf("line %d: %s was left early", missed.Pos.Line, missed.Text)
+	case o.Site == nil:
+		return ""
+	case o.iterations != "":
+		return purpose(o.Site, "the loop ran "+o.iterations)
+	case o.Kind == branch.Range && o.Outcome:
+		return purpose(o.Site, o.Text+" was empty")
+	case o.Kind == branch.Range:
+		return purpose(o.Site, o.Text+" was left early")
 	}
-	return cost, fmt.Sprintf("line %d: %s was %v", missed.Pos.Line, missed.Text, !missed.Outcome)
+	return purpose(o.Site, fmt.Sprint(o.Text, " was ", !o.Outcome))
+}
+
+func measure(g *branch.Guide, t branch.Trace) (search.Cost, obstacle) {
+	cost, missed := g.Cost(t)
+	return cost, obstacle{Branch: missed}
 }
 
 // run returns nil if no call was valid.
@@ -241,11 +256,15 @@ func purpose(s *branch.Site, text string) string { return fmt.Sprintf("line %d: 
 func (s *searcher) explain(a *aim) {
 	least := a.goal.Cost(a.goal.Nearest)
 	t := s.Shrink(a.goal.Nearest, shrinkBudget/4, func(t *hunt.Trial) bool { return !least.Less(a.goal.Cost(t)) })
-	cost, obstacle := a.measure(t.Trace)
-	a.Nearest, a.Obstacle = s.Entry.Call(t.Args), obstacle
-	if cost.Level%branch.Turn == 0 && cost.Distance > 1e-300 && cost.Distance < 1e300 {
+	cost, missed := a.measure(t.Trace)
+	a.Nearest, a.Obstacle = s.Entry.Call(t.Args), missed.String()
+	if r := t.At(missed.Site); r != nil && r.Kind == branch.Condition && r.Compares() && cost.Distance > 1e-300 && cost.Distance < distance.Far {
 		a.Distance = cost.Distance
 	}
+	a.Behind = slices.ContainsFunc(s.aims, func(other *aim) bool {
+		inside := other.Site.Kind == branch.Clause && other.Site.Node.Pos() < a.Site.Node.Pos() && a.Site.Node.End() <= other.Site.Node.End()
+		return other != a && !other.goal.Met() && (inside || other.branches[0] == missed.Branch)
+	})
 }
 
 // boundaries searches for calls that only just take each branch that was reached.

@@ -171,33 +171,33 @@ func (s *searcher) aimAtPath(p *Path) (reason string) {
 		a.Text = "line " + p.String()
 	}
 	// Within a loop a step may be taken in any iteration, and costs what it did in the nearest.
-	a.measure = func(t branch.Trace) (search.Cost, string) {
+	a.measure = func(t branch.Trace) (search.Cost, obstacle) {
 		for i, step := range p.steps {
-			if cost, obstacle := step.measure(guides[i], t); cost != (search.Cost{}) {
+			if cost, missed := step.measure(guides[i], t); cost != (search.Cost{}) {
 				cost.Level += min(len(p.steps)-1-i, 200) * 2 * branch.Lost
-				return cost, obstacle
+				return cost, missed
 			}
 		}
-		return search.Cost{}, ""
+		return search.Cost{}, obstacle{}
 	}
 	a.goal, s.aims = &hunt.Goal{Cost: a.cost}, []*aim{a}
 	return ""
 }
 
-func (s step) measure(guides []*branch.Guide, t branch.Trace) (least search.Cost, obstacle string) {
+func (s step) measure(guides []*branch.Guide, t branch.Trace) (least search.Cost, missed obstacle) {
 	least = search.Worst
 	for _, g := range guides {
-		if cost, why := explain(g, t); cost.Less(least) {
-			least, obstacle = cost, why
+		if cost, why := measure(g, t); cost.Less(least) {
+			least, missed = cost, why
 		}
 	}
 	if s.times < 0 {
-		return least, obstacle
+		return least, missed
 	}
 	if least != (search.Cost{}) {
 		least.Level += branch.Turn
-		return least, obstacle
+		return least, missed
 	}
 	ran := t.Count(branch.Branch{Site: guides[0].Site, Outcome: true})
-	return search.Cost{Distance: math.Abs(float64(ran - s.times))}, fmt.Sprintf("line %d: the loop ran %d times", s.line, ran)
+	return search.Cost{Distance: math.Abs(float64(ran - s.times))}, obstacle{guides[0].Branch, fmt.Sprint(ran, " times")}
 }

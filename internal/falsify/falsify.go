@@ -111,17 +111,13 @@ func withoutHelpers(pkg *load.Package, funcs []*load.Func) []*load.Func {
 }
 
 func (o Options) searchPackage(ctx context.Context, program *hunt.Program) (*Package, error) {
-	direct := map[*load.Func]bool{}
-	for _, t := range program.Targets {
-		direct[t.Func] = len(t.Entries) > 0
-	}
 	searchers := make([]*searcher, len(program.Targets))
 	skipped, err := o.Each(ctx, program, func(i int, h *hunt.Hunt) string {
 		if reason := unfit(h); reason != "" {
 			return reason
 		}
 		s := &searcher{Hunt: h, options: o}
-		if s.run(hunt.Callees(h.Func, func(f *branch.Function) bool { return !direct[f.Func] && !f.Ignored() })); h.Refusal() == "" {
+		if s.run(hunt.Callees(h.Func, program.Indirect)); h.Refusal() == "" {
 			searchers[i] = s
 		}
 		return h.Refusal()

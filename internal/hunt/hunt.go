@@ -240,7 +240,7 @@ func (h *Hunt) Pursue(goals []*Goal) {
 			return
 		}
 		// An answer of everyday size makes a better test, so the first rounds look for one.
-		h.Space.Gentle = effort <= 256
+		h.Space.Gentle = effort <= 256 && h.spent < h.options.Budget/8
 		h.sample(effort / 4)
 		waiting := func(g *Goal) bool { return g.Patient && g.Nearest != nil && g.cost.Level >= branch.Turn }
 		allWait := !slices.ContainsFunc(open, func(g *Goal) bool { return !waiting(g) })

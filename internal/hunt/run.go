@@ -121,6 +121,11 @@ func (p *Program) likeliest(session *harness.Session, target *harness.Target, o 
 	return best
 }
 
+// Indirect reports whether it is left to other functions to call f.
+func (p *Program) Indirect(f *branch.Function) bool {
+	return !f.Ignored() && !slices.ContainsFunc(p.Targets, func(t *harness.Target) bool { return t.Func == f.Func && len(t.Entries) > 0 })
+}
+
 // Callees returns f and the functions that it uses, directly or through
 // others, as far as within accepts them.
 func Callees(f *branch.Function, within func(*branch.Function) bool) []*branch.Function {

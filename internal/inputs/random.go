@@ -47,6 +47,10 @@ func (s *Space) Random(r *rand.Rand) Input {
 		if r.IntN(4) == 0 {
 			x = s.reshape(r, x, leaf)
 		}
+		if n := len(x[leaf].cells); n > 0 && !s.Gentle && r.IntN(4*len(x)) == 0 { // one odd number among ordinary ones
+			at := r.IntN(n)
+			x = x.withCell(leaf, at, slot.number(at).draw(r, extremes, s))
+		}
 	}
 	return x
 }
@@ -72,6 +76,13 @@ func (s *Space) Neighbour(r *rand.Rand, x Input) Input {
 		} else {
 			at := r.IntN(len(g.cells))
 			x = x.withCell(leaf, at, s.changed(r, x, slot.number(at), g.cells[at]))
+			if len(slot.numbers) == 1 && r.IntN(6) == 0 { // numbers that are equal may have to stay so
+				for i, c := range g.cells {
+					if c == g.cells[at] {
+						x[leaf].cells[i] = x[leaf].cells[at]
+					}
+				}
+			}
 		}
 	}
 	return x
@@ -79,7 +90,7 @@ func (s *Space) Neighbour(r *rand.Rand, x Input) Input {
 
 // changed returns another value for the cell c of x.
 func (s *Space) changed(r *rand.Rand, x Input, n number, c cell) cell {
-	switch r.IntN(12) {
+	switch r.IntN(14) {
 	case 0, 1:
 		return n.draw(r, mixed, s)
 	case 2:
@@ -95,7 +106,9 @@ func (s *Space) changed(r *rand.Rand, x Input, n number, c cell) cell {
 	case 5, 6:
 		v := n.value(c)
 		return n.nearest([]float64{0, -v, math.Round(v), 2 * v, v / 2, 10 * v}[r.IntN(6)])
-	case 7: // a constant may be a modulus or a unit
+	case 7:
+		return n.draw(r, extremes, s)
+	case 8: // a constant may be a modulus or a unit
 		if len(s.known) > 0 {
 			k := s.known[r.IntN(len(s.known))]
 			if r.IntN(2) == 0 && k != 0 {
@@ -144,7 +157,7 @@ func (s *Space) spliced(r *rand.Rand, slot *slot, g grid) grid {
 	case choice == 1:
 		a, b := span()
 		added, to = slices.Repeat(g.cells[a*g.cols:min(b+1, g.rows)*g.cols], 1<<r.IntN(1+r.IntN(6))), from
-	case choice == 2 && slot.number(0).letter && slot.Rank < 2 && s.words != nil:
+	case choice == 2 && slot.number(0).letter && slot.Rank < 2:
 		if added = letters(s.words[r.IntN(len(s.words))]); r.IntN(3) == 0 {
 			from, to = 0, g.rows*r.IntN(2)
 		}

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"math"
 	"slices"
+	"unicode"
 
 	"github.com/metamorph-go/metamorph/internal/domain"
 	"github.com/metamorph-go/metamorph/internal/harness"
@@ -59,19 +60,22 @@ type Space struct {
 	// Gentle keeps random numbers to everyday sizes, and to the constants in the code.
 	Gentle bool
 
-	slots []slot
-	known []float64 // the constants in the code
-	words []string
+	slots  []slot
+	known  []float64 // the constants in the code
+	words  []string
+	moduli []float64
 }
 
 // NewSpace returns the space of e.
 func NewSpace(e *harness.Entry, limits Limits) *Space {
-	s := new(Space)
+	s := &Space{moduli: moduli(e.Func, 2, nil), words: []string{"é", "世", "\U0001F600"}}
 	for _, c := range domain.Constants(e.Func) {
 		switch c.Kind() {
 		case constant.Int, constant.Float:
 			x, _ := constant.Float64Val(c)
-			s.known = append(s.known, x)
+			if s.known = append(s.known, x); c.Kind() == constant.Int && x > 0 && x <= unicode.MaxRune {
+				s.words = append(s.words, string(rune(x)))
+			}
 		case constant.String:
 			if word := constant.StringVal(c); len(word) <= 64 {
 				s.words = append(s.words, word)
@@ -79,7 +83,8 @@ func NewSpace(e *harness.Entry, limits Limits) *Space {
 		}
 	}
 	slices.Sort(s.known)
-	s.known = slices.Compact(s.known)
+	slices.Sort(s.words)
+	s.known, s.words = slices.Compact(s.known), slices.Compact(s.words)
 	for _, leaf := range e.Leaves {
 		s.slots = append(s.slots, newSlot(leaf, e.Func.Pkg.TypesSizes, limits))
 	}

@@ -109,17 +109,18 @@ func (c climber[T]) explore(p Point[T], variable int) Point[T] {
 		if grain < tooFine || grain > tooCoarse && c.depth == 0 {
 			continue
 		}
-		flat := true
+		flat, uphill := true, false
 		for _, delta := range [...]float64{grain, -grain} {
 			q := c.step(p, variable, delta)
 			if q.Cost.Less(p.Cost) {
 				return c.follow(p, q, variable, delta)
 			}
-			flat = flat && q.Cost == p.Cost
+			flat, uphill = flat && q.Cost == p.Cost, uphill || q.Cost != p.Cost && q.Cost.Level == p.Cost.Level
 		}
 		switch {
-		case !flat:
+		case uphill:
 			tooCoarse = grain
+		case !flat:
 		case c.depth > 0:
 			return p
 		default:
