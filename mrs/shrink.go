@@ -32,7 +32,7 @@ type shrinker struct {
 // try keeps args if they violate the law too. The change is random, so a
 // shorter input gets several chances.
 func (k *shrinker) try(args []Value, chances int) bool {
-	args, ok := k.subject.completed(args)
+	args, ok := k.subject.Completed(args)
 	if !ok || Same(args, k.args) {
 		return false
 	}

@@ -183,9 +183,9 @@ func (s *Subject) sizesOf(args []Value) (Sizes, bool) {
 	return sizes, agree
 }
 
-// completed returns args with sizes and destinations that fit the rest,
+// Completed returns args with sizes and destinations that fit the rest,
 // and reports whether the function is meant to accept them.
-func (s *Subject) completed(args []Value) ([]Value, bool) {
+func (s *Subject) Completed(args []Value) ([]Value, bool) {
 	sizes, ok := s.sizesOf(args)
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && ok; i++ {

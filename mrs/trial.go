@@ -75,7 +75,7 @@ func (t *trial) follow(args []Value) bool {
 }
 
 func (t *trial) call(s *Subject, args []Value) bool {
-	args, ok := s.completed(args)
+	args, ok := s.Completed(args)
 	if !ok {
 		return false
 	}

@@ -16,6 +16,9 @@ import (
 	"github.com/metamorph-go/metamorph/internal/search"
 )
 
+// coverTimeout bounds the search of a function whose calls are slow in ways that no probe counts.
+const coverTimeout = time.Minute
+
 func coverCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cover [PKG...]",
@@ -89,7 +92,7 @@ func coverSearchFlags(cmd *cobra.Command, budget int) func([]string, *load.Confi
 	seed, jobs, effects := seedFlag(cmd), jobsFlag(cmd), effectsFlag(cmd)
 	name := cmd.Flags().String("optimiser", hunt.Optimisers()[0].Name, "search by `method`")
 	cmd.Flags().IntVar(&budget, "budget", budget, "make at most `n` calls of each function; a long call counts as several")
-	timeout := cmd.Flags().Duration("timeout", time.Minute, "stop the search of one function after this long, whatever its budget")
+	timeout := cmd.Flags().Duration("timeout", coverTimeout, "stop the search of one function after this long, whatever its budget")
 	return func(patterns []string, config *load.Config, c *hunt.Campaign, write bool, tests casefile.Kind) (*load.Program, func(), error) {
 		optimiser, err := search.Named(hunt.Optimisers(), *name)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/metamorph-go/metamorph/internal/kill"
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/internal/mutate"
 	"github.com/metamorph-go/metamorph/internal/suite"
@@ -29,7 +30,8 @@ tests. It shows each mutant that survives as a diff, and prints the mutation sco
 100·D/(N-E), for D dead of N mutants, E of them equivalent to the original.
 
 Mark a survivor that no test could kill with a comment on its line, or above:
-//metamorph:equivalent [OPERATOR...]. It changes none of your files.
+//metamorph:equivalent [OPERATOR...]. It changes none of your files,
+unless --kill asks it to search for inputs that kill the survivors and write them.
 
 The operators, with a star for the selective set:
 
@@ -37,6 +39,7 @@ The operators, with a star for the selective set:
 		Example: `  metamorph mutate ./...
   metamorph mutate --since main --threshold 80 ./...
   metamorph mutate --operators all --func Median .
+  metamorph mutate --kill .
   metamorph mutate --matrix --run TestMetamorph .`,
 	}
 	var o mutate.Options
@@ -59,12 +62,17 @@ The operators, with a star for the selective set:
 	since := flags.String("since", "", "only the lines changed since the git `ref`")
 	threshold := flags.Float64("threshold", 0, "exit with status 1 if the score is below `percent`")
 	quiet := flags.BoolP("quiet", "q", false, "print no survivors")
+	killer := killFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		if !(0 <= *threshold && *threshold <= 100) {
 			return errors.New("--threshold must be from 0 to 100")
 		}
+		config.Dependencies = *killer.on
 		prog, err := load.Packages(ctx, *config, args...)
+		if err == nil && *killer.on {
+			err = kill.Tests.Writable(prog)
+		}
 		if err != nil {
 			return err
 		}
@@ -106,6 +114,12 @@ The operators, with a star for the selective set:
 			fmt.Fprintln(out, "there is nothing to mutate")
 		case len(reports) > 1:
 			fmt.Fprintf(out, "total: %s\n", mutateSummary(total))
+		}
+		if *killer.on {
+			if *asJSON {
+				out = cmd.ErrOrStderr()
+			}
+			errs = append(errs, killer.run(cmd, out, prog, reports, o.Tests.Jobs))
 		}
 		if err := errors.Join(errs...); err != nil || total.Score() >= *threshold {
 			return err

@@ -114,6 +114,8 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 	if funcs == nil {
 		return result, nil
 	}
+	examples := r.newExampleFinder(ctx, pkg, funcs)
+	defer examples.close()
 	if result.Program, err = harness.Build(ctx, pkg, funcs, r.harness); err != nil {
 		return nil, err
 	}
@@ -124,7 +126,9 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 	refusals := make([]error, len(funcs))
 	err = r.each(ctx, result.Program, func(i int, s *harness.Session) *Function {
 		functions[i] = &Function{Func: funcs[i]}
-		functions[i].Domain, refusals[i] = domain.Learn(s, result.Program.Targets[i])
+		if functions[i].Domain, refusals[i] = domain.Learn(s, result.Program.Targets[i]); refusals[i] == nil && len(s.Deaths) == 0 {
+			functions[i].Domain.Examples = examples.find(ctx, i, functions[i].Domain)
+		}
 		return functions[i]
 	})
 	if err != nil {

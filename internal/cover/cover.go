@@ -278,14 +278,7 @@ func (s *searcher) boundaries() []need {
 			if !a.Reached || b.Kind != branch.Condition || !a.goal.Nearest.Took(b) || !a.goal.Nearest.At(b.Site).Compares() {
 				continue
 			}
-			// The branch outranks its boundary.
-			branches, goals = append(branches, b), append(goals, &hunt.Goal{Cost: func(t *hunt.Trial) search.Cost {
-				cost := a.goal.Cost(t)
-				if cost != (search.Cost{}) || !t.Took(b) {
-					return search.Cost{Level: cost.Level + 1, Distance: cost.Distance}
-				}
-				return search.Cost{Distance: t.At(b.Site).Slack(b.Outcome)}
-			}})
+			branches, goals = append(branches, b), append(goals, hunt.Boundary(a.goal, b))
 		}
 	}
 	s.Pursue(goals)

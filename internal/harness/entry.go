@@ -33,9 +33,10 @@ type Entry struct {
 	// Inputs are the receiver and arguments as expressions over the leaves, once the Setup statements have run.
 	Setup, Inputs []string
 
-	slot  *slot
-	scope *gofile.Scope
-	call  string // an expression over the leaves; empty if statements must come first
+	variant int
+	slot    *slot
+	scope   *gofile.Scope
+	call    string // an expression over the leaves; empty if statements must come first
 }
 
 // A Leaf is an argument that a single value stands for.
@@ -59,6 +60,13 @@ type Choice struct {
 
 // Source returns the entry as a Go expression of function type.
 func (e *Entry) Source() string { return e.slot.source }
+
+// SameLeaves reports whether e and other, an entry of another build, take the same values in the same way.
+func (e *Entry) SameLeaves(other *Entry) bool {
+	return e.Func == other.Func && e.variant == other.variant && slices.EqualFunc(e.Leaves, other.Leaves, func(a, b *Leaf) bool {
+		return a.Shape == b.Shape && (a.Builder == nil) == (b.Builder == nil) && (a.Builder == nil || a.Builder.Source() == b.Builder.Source())
+	})
+}
 
 // Empty returns the values that leave l without numbers: a pointer to a zero value, or nil.
 func (l *Leaf) Empty() []mrs.Value {

@@ -59,7 +59,7 @@ func (p *planner) target(f *load.Func) (*Target, error) {
 		requires = nil
 	}
 	for variant := range maxEntries {
-		d := &draft{planner: p, variant: variant, entry: &Entry{Func: f, scope: p.scope}, names: map[string]bool{}}
+		d := &draft{planner: p, variant: variant, entry: &Entry{Func: f, variant: variant, scope: p.scope}, names: map[string]bool{}}
 		source, reason := d.write(sig, typeArgs, requires)
 		if reason != "" {
 			t.Reason = reason

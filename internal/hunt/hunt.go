@@ -3,6 +3,7 @@ package hunt
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -62,7 +63,8 @@ type Goal struct {
 	// Patient goals wait while they are a whole turn away, because some other goal is that turn.
 	Patient bool
 
-	Nearest *Trial // the valid trial of least cost
+	Nearest *Trial   // the valid trial of least cost
+	focus   ast.Node // the condition that it is about, if any
 	cost    search.Cost
 	start   *Trial // the trial of least cost, valid or not
 }
@@ -73,9 +75,20 @@ func (g *Goal) Met() bool { return g.Nearest != nil && g.cost == search.Cost{} }
 // Reach returns the goal of taking a branch.
 func (h *Hunt) Reach(b branch.Branch) *Goal {
 	guide := h.Probes.Guide(b)
-	return &Goal{Patient: true, Cost: func(t *Trial) search.Cost {
+	return &Goal{Patient: true, focus: b.Node, Cost: func(t *Trial) search.Cost {
 		cost, _ := guide.Cost(t.Trace)
 		return cost
+	}}
+}
+
+// Boundary returns the goal of meeting another and of only just taking b. The other outranks the boundary.
+func Boundary(other *Goal, b branch.Branch) *Goal {
+	return &Goal{focus: b.Node, Cost: func(t *Trial) search.Cost {
+		cost := other.Cost(t)
+		if cost != (search.Cost{}) || !t.Took(b) {
+			return search.Cost{Level: cost.Level + 1, Distance: cost.Distance}
+		}
+		return search.Cost{Distance: t.At(b.Site).Slack(b.Outcome)}
 	}}
 }
 
@@ -261,6 +274,7 @@ func (h *Hunt) search(g *Goal, effort int) {
 	if g.start != nil && (effort < 256 || h.rand.IntN(3) > 0) {
 		starts = slices.Insert(starts, 0, g.start.Input)
 	}
+	h.Space.Focus(h.Func.Pkg.TypesInfo, g.focus)
 	limit := h.spent + effort
 	h.options.Optimiser.Minimise(search.Problem[inputs.Input]{
 		Space: h.Space, Budget: effort, Starts: starts,

@@ -94,7 +94,7 @@ func (p *Program) Each(ctx context.Context, o Options, work func(i int, h *Hunt)
 				return nil
 			}
 			session := p.Start(ctx)
-			skipped[i].Reason = work(i, p.NewHunt(session, p.likeliest(session, target, o), o))
+			skipped[i].Reason = work(i, p.NewHunt(session, p.Likeliest(session, target, o), o))
 			return session.Close()
 		})
 	}
@@ -102,8 +102,8 @@ func (p *Program) Each(ctx context.Context, o Options, work func(i int, h *Hunt)
 	return slices.DeleteFunc(skipped, func(s Skip) bool { return s.Reason == "" }), err
 }
 
-// likeliest returns the way of calling a function that gets furthest into it with random inputs.
-func (p *Program) likeliest(session *harness.Session, target *harness.Target, o Options) *harness.Entry {
+// Likeliest returns the way of calling a function that gets furthest into it with random inputs.
+func (p *Program) Likeliest(session *harness.Session, target *harness.Target, o Options) *harness.Entry {
 	entries := slices.DeleteFunc(slices.Clone(target.Entries), func(e *harness.Entry) bool { return e.Improvised })
 	if len(entries) == 0 || !o.Limits.Proper {
 		entries = target.Entries

@@ -161,7 +161,7 @@ func (n number) draw(r *rand.Rand, s style, space *Space) cell {
 	if space.Gentle && s >= anySize {
 		s = style(r.IntN(int(anySize)))
 	}
-	known := space.known
+	known := space.dictionary(r).numbers
 	sign := float64(1 - 2*r.IntN(2))
 	if n.least == 0 && !n.kind.IsFloat() {
 		sign = 1

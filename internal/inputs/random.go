@@ -109,8 +109,8 @@ func (s *Space) changed(r *rand.Rand, x Input, n number, c cell) cell {
 	case 7:
 		return n.draw(r, extremes, s)
 	case 8: // a constant may be a modulus or a unit
-		if len(s.known) > 0 {
-			k := s.known[r.IntN(len(s.known))]
+		if known := s.dictionary(r).numbers; len(known) > 0 {
+			k := known[r.IntN(len(known))]
 			if r.IntN(2) == 0 && k != 0 {
 				return n.nearest(k * math.Round(n.value(c)/k))
 			}
@@ -158,7 +158,8 @@ func (s *Space) spliced(r *rand.Rand, slot *slot, g grid) grid {
 		a, b := span()
 		added, to = slices.Repeat(g.cells[a*g.cols:min(b+1, g.rows)*g.cols], 1<<r.IntN(1+r.IntN(6))), from
 	case choice == 2 && slot.number(0).letter && slot.Rank < 2:
-		if added = letters(s.words[r.IntN(len(s.words))]); r.IntN(3) == 0 {
+		words := s.dictionary(r).words
+		if added = letters(words[r.IntN(len(words))]); r.IntN(3) == 0 {
 			from, to = 0, g.rows*r.IntN(2)
 		}
 	default:

@@ -2,11 +2,9 @@
 package inputs
 
 import (
-	"go/constant"
 	"go/types"
 	"math"
 	"slices"
-	"unicode"
 
 	"github.com/metamorph-go/metamorph/internal/domain"
 	"github.com/metamorph-go/metamorph/internal/harness"
@@ -60,31 +58,15 @@ type Space struct {
 	// Gentle keeps random numbers to everyday sizes, and to the constants in the code.
 	Gentle bool
 
-	slots  []slot
-	known  []float64 // the constants in the code
-	words  []string
-	moduli []float64
+	slots      []slot
+	all, focus dictionary
+	moduli     []float64
 }
 
 // NewSpace returns the space of e.
 func NewSpace(e *harness.Entry, limits Limits) *Space {
-	s := &Space{moduli: moduli(e.Func, 2, nil), words: []string{"é", "世", "\U0001F600"}}
-	for _, c := range domain.Constants(e.Func) {
-		switch c.Kind() {
-		case constant.Int, constant.Float:
-			x, _ := constant.Float64Val(c)
-			if s.known = append(s.known, x); c.Kind() == constant.Int && x > 0 && x <= unicode.MaxRune {
-				s.words = append(s.words, string(rune(x)))
-			}
-		case constant.String:
-			if word := constant.StringVal(c); len(word) <= 64 {
-				s.words = append(s.words, word)
-			}
-		}
-	}
-	slices.Sort(s.known)
-	slices.Sort(s.words)
-	s.known, s.words = slices.Compact(s.known), slices.Compact(s.words)
+	all := newDictionary(domain.Constants(e.Func))
+	s := &Space{all: all, focus: all, moduli: moduli(e.Func, 2, nil)}
 	for _, leaf := range e.Leaves {
 		s.slots = append(s.slots, newSlot(leaf, e.Func.Pkg.TypesSizes, limits))
 	}

@@ -1,35 +1,6 @@
 package inputs
 
-import (
-	"go/ast"
-	"go/constant"
-	"go/token"
-	"go/types"
-	"slices"
-
-	"github.com/metamorph-go/metamorph/internal/load"
-)
-
-// moduli adds to found the constants that f and its callees take remainders by.
-// Only a step of that size leaves a remainder as it is.
-func moduli(f *load.Func, depth int, found []float64) []float64 {
-	info := f.Pkg.TypesInfo
-	for n := range ast.Preorder(f.Decl) {
-		switch n := n.(type) {
-		case *ast.BinaryExpr:
-			if c := info.Types[n.Y].Value; n.Op == token.REM && c != nil && len(found) < 4 {
-				if x, _ := constant.Float64Val(c); x > 1 && !slices.Contains(found, x) {
-					found = append(found, x)
-				}
-			}
-		case *ast.Ident:
-			if fn, ok := info.Uses[n].(*types.Func); ok && depth > 0 && f.Pkg.Lookup(fn.Origin()) != nil {
-				found = moduli(f.Pkg.Lookup(fn.Origin()), depth-1, found)
-			}
-		}
-	}
-	return found
-}
+import "slices"
 
 // The variables of an input are, leaf by leaf, its numbers and then those of
 // these lengths that may vary. Functions often want lengths to agree, so the

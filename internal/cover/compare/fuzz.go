@@ -123,7 +123,7 @@ func (f *fuzzTest) run(ctx context.Context, program *hunt.Program) (times []time
 		if err := errors.Join(errRead, errStat); err != nil {
 			return nil, 0, err
 		}
-		replay(args, min(info.ModTime().Sub(started), *limit)) // its start-up is not held against it
+		replay(args, min(info.ModTime().Sub(started), *limit)) // whatever it kept counts
 	}
 	for _, at := range first {
 		times = append(times, at)

@@ -1,0 +1,138 @@
+package check
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/metamorph-go/metamorph/internal/branch"
+	"github.com/metamorph-go/metamorph/internal/domain"
+	"github.com/metamorph-go/metamorph/internal/harness"
+	"github.com/metamorph-go/metamorph/internal/hunt"
+	"github.com/metamorph-go/metamorph/internal/inputs"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// The limits on the search for one function's examples. Their numbers stay
+// moderate, since the tolerances of the relations assume that.
+const (
+	exampleBudget  = 500
+	maxExamples    = 4
+	exampleLargest = 1 << 20
+	exampleLeast   = 1.0 / (1 << 10)
+	exampleLength  = 512
+)
+
+// An exampleFinder searches for inputs that reach the branches which drawn inputs miss.
+// The relations run without them if anything goes wrong, so it reports no errors.
+type exampleFinder struct {
+	program func() *hunt.Program // nil if it could not be built
+	seed    uint64
+}
+
+// newExampleFinder starts to build funcs with probes. The finder must be closed.
+func (r *runner) newExampleFinder(ctx context.Context, pkg *load.Package, funcs []*load.Func) *exampleFinder {
+	program := sync.OnceValue(func() *hunt.Program {
+		p, _ := hunt.Build(ctx, pkg, funcs, r.harness, branch.Options{})
+		return p
+	})
+	go program()
+	return &exampleFinder{program, r.Seed}
+}
+
+func (x *exampleFinder) close() {
+	if p := x.program(); p != nil {
+		_ = p.Close()
+	}
+}
+
+// find returns examples for the i'th function, which lie in its domain.
+func (x *exampleFinder) find(ctx context.Context, i int, d *domain.Domain) [][]mrs.Value {
+	p := x.program()
+	if p == nil || p.Probes.Function(d.Entry.Func) == nil {
+		return nil
+	}
+	var branches []branch.Branch
+	for _, f := range hunt.Callees(p.Probes.Function(d.Entry.Func), func(f *branch.Function) bool { return !f.Obj.Exported() }) {
+		branches = append(branches, f.Branches()...)
+	}
+	at := slices.IndexFunc(p.Targets[i].Entries, func(e *harness.Entry) bool { return e.SameLeaves(d.Entry) })
+	if branches == nil || at < 0 {
+		return nil
+	}
+	session := p.Start(ctx)
+	defer session.Close() //nolint:errcheck // see exampleFinder
+	h := p.NewHunt(session, p.Targets[i].Entries[at], hunt.Options{
+		Optimiser: hunt.Optimisers()[0], Seed: x.seed, Limits: inputs.Limits{Largest: exampleLargest},
+	})
+	session.Lives = 1
+
+	// Checking any relation makes the calls that all relations start from.
+	subject := d.Subject(session, x.seed)
+	outcomes := map[uint64]mrs.Outcome{}
+	subject.Call = func(args []mrs.Value) mrs.Outcome {
+		input := h.Space.Input(args)
+		key := h.Space.Key(input)
+		if _, made := outcomes[key]; !made {
+			outcomes[key] = h.Evaluate(input).Outcome
+		}
+		return outcomes[key]
+	}
+	subject.Check(mrs.Law{Relation: mrs.Deterministic})
+	branches = slices.DeleteFunc(branches, func(b branch.Branch) bool { return h.Witness(b) != nil })
+
+	var goals []*hunt.Goal
+	for _, b := range branches {
+		goals = append(goals, h.Reach(b))
+	}
+	h.Space.Tame(exampleLargest)
+	h.Admit = func(args []mrs.Value) ([]mrs.Value, bool) { return moderated(subject, args) }
+	h.Extend(exampleBudget)
+	h.Pursue(goals)
+
+	var examples [][]mrs.Value
+	var kept []*hunt.Trial
+	for _, b := range branches {
+		takes := func(t *hunt.Trial) bool { return t != nil && t.Took(b) && usable(t.Outcome) }
+		if t := h.Witness(b); takes(t) && len(kept) < maxExamples && !slices.ContainsFunc(kept, takes) {
+			kept, examples = append(kept, t), append(examples, t.Args)
+		}
+	}
+	return examples
+}
+
+// moderated returns args on a grid, so that shifting and scaling them is
+// exact, and reports whether they are then of moderate size and in the domain of s.
+func moderated(s *mrs.Subject, args []mrs.Value) ([]mrs.Value, bool) {
+	for i, v := range args {
+		p := &s.Params[i]
+		switch {
+		case p.Choices != nil && !slices.ContainsFunc(p.Choices, v.Equal):
+			return nil, false
+		case p.Choices != nil, v.Kind == mrs.Nil && p.Optional:
+			continue
+		case !v.Kind.IsNumeric(), v.Rank > 0 && (len(v.Nums) == 0 || len(v.Nums) > exampleLength || p.Rows.Variable() != 0 && v.Rows < s.Shortest):
+			return nil, false
+		case p.Role == mrs.Index && v.Nums[0] < p.Range.Lo:
+			return nil, false
+		}
+		grid := float64(1 << 24)
+		if v.Kind == mrs.Float32 {
+			grid = 1 << 8
+		}
+		args[i] = p.Conform(v.Map(func(_ int, x float64) float64 { return math.Round(x*grid)/grid + 0 }))
+		if slices.ContainsFunc(args[i].Nums, func(x float64) bool {
+			return x != 0 && !(math.Abs(x) >= exampleLeast && math.Abs(x) <= min(exampleLargest, 16*grid))
+		}) {
+			return nil, false
+		}
+	}
+	return s.Completed(args)
+}
+
+// usable reports whether a call gave an answer that a relation can compare.
+func usable(o mrs.Outcome) bool {
+	return (&mrs.Run{Outcome: o, Outputs: o.Results}).Finite()
+}
