@@ -218,7 +218,7 @@ func (p *Package) declarations() (string, error) {
 	}
 	roots := gofile.Identifiers(`Declare Begin End Enter Note Iterate Flag Size Bound Divisor Operand Arithmetic Try
 		CompareInts CompareUints CompareFloats CompareStrings CompareOrdered
-		SwitchInts SwitchFloats SwitchStrings CaseInts CaseFloats CaseStrings`)
+		SwitchInts SwitchUints SwitchFloats SwitchStrings CaseInts CaseUints CaseFloats CaseStrings`)
 	return fmt.Sprintf("%sfunc init() { %sDeclare([]int{%s}, []int{%s}) }\n",
 		lib.Bundle(gofile.NewScope(p.source.Types), prefix, roots), prefix, &owners, &loops), nil
 }

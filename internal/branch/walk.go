@@ -200,9 +200,6 @@ func (w *walker) cases(s *ast.SwitchStmt) {
 		w.clauses(s.Body, Clause)
 		return
 	}
-	if operands.family == "Uints" { // the conversion keeps equality
-		operands.family, operands.before = "Ints", "int64("+operands.before[len("uint64("):]
-	}
 	tag := w.site(Comparison, s.Tag)
 	tag.edit.Wrap(s.Tag, fmt.Sprintf("%sSwitch%s(%d, %s", prefix, operands.family, tag.ID, operands.before), operands.after+")")
 	for _, e := range values {

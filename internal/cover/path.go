@@ -1,6 +1,7 @@
 package cover
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"math"
@@ -88,7 +89,7 @@ func (p *Path) resolve(prog *load.Program) error {
 	}
 	switch {
 	case len(owners) == 0:
-		return fmt.Errorf("no statement of a function begins on line %d of %s", p.steps[0].line, strings.TrimPrefix(p.file+" ", " ")+"in these packages")
+		return fmt.Errorf("no statement of a function begins on line %d of %s", p.steps[0].line, cmp.Or(p.file, "any file"))
 	case len(owners) > 1:
 		return fmt.Errorf("line %d could be %s or %s; put the file before it", p.steps[0].line,
 			load.Relative(owners[0].Pos.Filename), load.Relative(owners[1].Pos.Filename))

@@ -108,6 +108,9 @@ func tagOf(id int) tag {
 // SwitchInts records the tag of a switch.
 func SwitchInts(id int, x int64) int64 { setTag(id, tag{whole: x}); return x }
 
+// SwitchUints records the tag of a switch.
+func SwitchUints(id int, x uint64) uint64 { setTag(id, tag{whole: int64(x)}); return x }
+
 // SwitchFloats records the tag of a switch.
 func SwitchFloats(id int, x float64) float64 { setTag(id, tag{real: x}); return x }
 
@@ -117,6 +120,12 @@ func SwitchStrings(id int, x string) string { setTag(id, tag{text: x}); return x
 // CaseInts records a case of a switch.
 func CaseInts(id, of int, x int64) int64 {
 	CompareInts(id, distance.Equal, tagOf(of).whole, x)
+	return x
+}
+
+// CaseUints records a case of a switch.
+func CaseUints(id, of int, x uint64) uint64 {
+	CompareUints(id, distance.Equal, uint64(tagOf(of).whole), x)
 	return x
 }
 
