@@ -38,7 +38,8 @@ func Load() (*predict.Dataset, error) {
 
 // Paper returns the experiment of "Predicting Metamorphic Relation for Matrix
 // Calculation Programs": the counterparts of its 55 functions, and its three
-// relations. Like the paper, it lets variants of one function fall in different folds.
+// relations, with two stronger forms. Like the paper, it lets variants of one
+// function fall in different folds.
 func Paper() (*predict.Dataset, error) {
 	all, err := Load()
 	if err != nil {
@@ -52,5 +53,5 @@ func Paper() (*predict.Dataset, error) {
 	for i := range all.Examples {
 		all.Examples[i].Group = ""
 	}
-	return all.Only("permutative-size", "additive", "multiplicative", "permutative")
+	return all.Only("permutative-size", "additive", "multiplicative", "permutative", "add-matrix")
 }

@@ -40,7 +40,7 @@ satisfy, and how probable each is. It reads the code, and runs none of it.`,
 		ctx := cmd.Context()
 		// Much of a short run would go into collecting a heap that is still small.
 		// Untouched, this takes no real memory, and puts the first collections off.
-		ballast := make([]byte, 40<<20)
+		ballast := make([]byte, 16<<20)
 		defer runtime.KeepAlive(ballast)
 
 		var model *predict.Model
@@ -86,20 +86,23 @@ func predictModel(ctx context.Context, path string) (*predict.Model, error) {
 }
 
 // predictShown is how many relations a row has, besides the categories.
-const predictShown = 3
+const predictShown = 4
 
 // predictRanked returns the predictions to show: the categories, and then the others by falling probability.
 func predictRanked(f predict.Function, all bool) (categories, others []predict.Prediction) {
+	// One relation stands for its family. These families repeat a category, or hold nearly always.
+	shown := map[string]bool{"permutative": true, "additive": true, "multiplicative": true, "size": true, "purity": true}
 	for _, p := range f.Relations {
 		if slices.ContainsFunc(mrs.Categories(), func(c mrs.Category) bool { return c.Name == p.Relation }) {
 			categories = append(categories, p)
 			continue
 		}
-		// These would fill every row: parts of a category, and what nearly all functions satisfy.
-		named := mrs.Lookup(p.Relation)
-		obvious := len(named) == 1 && slices.Contains([]string{"permutative", "additive", "multiplicative", "size", "purity"}, named[0].Family)
-		if all || p.Predicted && !obvious {
-			others = append(others, p)
+		family := p.Relation
+		if named := mrs.Lookup(p.Relation); len(named) > 0 {
+			family = named[0].Family
+		}
+		if all || p.Predicted && !shown[family] {
+			others, shown[family] = append(others, p), true
 		}
 	}
 	slices.SortStableFunc(others, func(a, b predict.Prediction) int { return cmp.Compare(b.Probability, a.Probability) })
