@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -36,37 +35,21 @@ Otherwise it changes none of your files.`,
   metamorph falsify --write . ; go test -run Falsify`,
 	}
 	var o falsify.Options
-	config, asJSON, campaign := packageFlags(cmd), jsonFlag(cmd), coverSearchFlags(cmd, 20000)
+	searcher := searchFlags(cmd, 20000, falsify.Tests, "write each violation as a test that fails")
 	flags := cmd.Flags()
 	flags.BoolVar(&o.Overflow, "overflow", false, "also report signed integer arithmetic that overflows")
 	flags.BoolVar(&o.NaN, "nan", false, "also report a result of NaN from finite arguments")
 	flags.BoolVar(&o.AllPanics, "all-panics", false, "also report the panics that reject arguments")
 	flags.BoolVar(&o.Extreme, "extreme", false, fmt.Sprintf("also pass NaN, infinities and floats beyond %g", falsify.Largest))
-	write := flags.Bool("write", false, "write each violation as a test that fails")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		prog, finish, err := campaign(args, config, &o.Campaign, *write, falsify.Tests)
+		prog, packages, err := searchRun(searcher, args, &o.Campaign, func(prog *load.Program) ([]*falsify.Package, error) {
+			return falsify.Run(cmd.Context(), prog, o)
+		})
 		if err != nil {
 			return err
 		}
-		packages, err := falsify.Run(cmd.Context(), prog, o)
-		if finish(); err != nil {
-			return err
-		}
-		report, errs := falsifyReportOf(packages), []error{prog.Err()}
-		for _, pkg := range packages {
-			if *write {
-				errs = append(errs, report.add(pkg.Write(cmd.Context(), prog.Config)))
-			}
-		}
-		if *asJSON {
-			errs = append(errs, printJSON(cmd.OutOrStdout(), report))
-		} else {
-			report.print(cmd.OutOrStdout())
-		}
-		if err := errors.Join(errs...); err != nil || len(report.Violations) == 0 {
-			return err
-		}
-		return errReported
+		report := falsifyReportOf(packages)
+		return searchFinish(searcher, prog, packages, report, len(report.Violations) > 0)
 	}
 	return cmd
 }
@@ -74,7 +57,7 @@ Otherwise it changes none of your files.`,
 type falsifyReport struct {
 	Violations []falsifyViolation `json:"violations"`
 	Searched   int                `json:"searched"`
-	coverFooter
+	searchFooter
 }
 
 type falsifyViolation struct {
@@ -89,7 +72,7 @@ type falsifyViolation struct {
 }
 
 func falsifyReportOf(packages []*falsify.Package) *falsifyReport {
-	r := &falsifyReport{Violations: []falsifyViolation{}, coverFooter: coverFooter{Skipped: []hunt.Skip{}}}
+	r := &falsifyReport{Violations: []falsifyViolation{}, searchFooter: searchFooter{Skipped: []hunt.Skip{}}}
 	for _, pkg := range packages {
 		r.Searched, r.Skipped = r.Searched+len(pkg.Searched), append(r.Skipped, pkg.Skipped...)
 		for _, f := range pkg.TimedOut {
@@ -104,12 +87,12 @@ func falsifyReportOf(packages []*falsify.Package) *falsifyReport {
 
 func (r *falsifyReport) print(w io.Writer) {
 	for _, v := range r.Violations {
-		fmt.Fprintf(w, "%s: %s: %s: %s\n    %s", v.Pos, v.short, v.Kind, v.Message, coverAbridge(v.Input))
+		fmt.Fprintf(w, "%s: %s: %s: %s\n    %s", v.Pos, v.short, v.Kind, v.Message, searchAbridge(v.Input))
 		if v.Result != "" && v.Kind != falsify.Panic {
 			fmt.Fprintf(w, " // %s", v.Result)
 		}
 		fmt.Fprintln(w)
 	}
-	r.coverFooter.print(w, "they fail until the code is fixed")
+	r.searchFooter.print(w, "they fail until the code is fixed")
 	fmt.Fprintf(w, "%s in %s\n", count(len(r.Violations), "violation"), count(r.Searched, "function"))
 }

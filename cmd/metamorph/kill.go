@@ -34,8 +34,8 @@ func (k killer) run(cmd *cobra.Command, out io.Writer, prog *load.Program, repor
 	update, finish := progress("killing")
 	defer finish()
 	c := hunt.Campaign{AllowEffects: *k.allowEffects, Progress: update}
-	c.Options = hunt.Options{Optimiser: hunt.Optimisers()[0], Seed: *k.seed, Budget: killBudget, Timeout: coverTimeout, Jobs: jobs}
-	var footer coverFooter
+	c.Options = hunt.Options{Optimiser: hunt.Optimisers()[0], Seed: *k.seed, Budget: killBudget, Timeout: searchTimeout, Jobs: jobs}
+	var footer searchFooter
 	broken, alive, killed := len(prog.Broken), 0, 0
 	err := c.Packages(cmd.Context(), prog, func(pkg *load.Package, h harness.Options) error {
 		var mutants []*mutate.Mutant
@@ -53,7 +53,7 @@ func (k killer) run(cmd *cobra.Command, out io.Writer, prog *load.Program, repor
 		alive, killed = alive+len(mutants), killed+len(found.Kills)
 		for _, k := range found.Kills {
 			fmt.Fprintf(out, "%s: %s\n    %s // %s; the mutant gives %s\n", load.Where(k.Pos), k.Description(),
-				coverAbridge(k.Entry.Call(k.Case.Args)), k.Case.Observed, k.Observed)
+				searchAbridge(k.Entry.Call(k.Case.Args)), k.Case.Observed, k.Observed)
 		}
 		return footer.add(found.Write(cmd.Context(), prog.Config))
 	})

@@ -76,12 +76,12 @@ func Ring(x, y float64) int {
 	return 0
 }
 
-// Root reports whether a function of x has exactly some value.
-func Root(x float64) bool {
+// Root counts the equations that hold, of one in floats.
+func Root(x float64) int {
 	if 3*x+0.25 == 1e5 {
-		return true
+		return 1
 	}
-	return false
+	return 0
 }
 
 // Ordered reports whether a slice is long and strictly ascending.

@@ -93,7 +93,7 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 }
 
 // withoutHelpers drops the functions that only their callers may pass arguments to:
-// those that are unexported, are used by another, and state no contract.
+// those that state no contract, and are unexported and used by another, or serve package sort.
 func withoutHelpers(pkg *load.Package, funcs []*load.Func) []*load.Func {
 	used := map[*load.Func]bool{}
 	for id, obj := range pkg.TypesInfo.Uses {
@@ -106,7 +106,8 @@ func withoutHelpers(pkg *load.Package, funcs []*load.Func) []*load.Func {
 	return slices.DeleteFunc(funcs, func(f *load.Func) bool {
 		recv := f.Obj.Signature().Recv()
 		private := !f.Obj.Exported() && used[f] || recv != nil && !load.Named(recv.Type()).Obj().Exported() && f.Obj.Exported()
-		return branch.IsAssert(f.Obj) || private && f.Directives("requires") == nil && f.Directives("ensures") == nil
+		sorts := recv != nil && (f.Obj.Name() == "Less" || f.Obj.Name() == "Swap") && f.Obj.Signature().Params().Len() == 2
+		return branch.IsAssert(f.Obj) || (private || sorts) && f.Directives("requires") == nil && f.Directives("ensures") == nil
 	})
 }
 

@@ -212,7 +212,7 @@ func (d *draft) literalOf(named *types.Named) (literal []constructor, exported b
 	for field := range s.Fields() {
 		_, isFunc := field.Type().Underlying().(*types.Signature)
 		switch {
-		case field.Name() == "_" || !load.HoldsFloats(field.Type()) && !isFunc && !isPlain(field.Type()) && !d.isText(field.Type()):
+		case field.Name() == "_" || !load.HoldsFloats(field.Type()) && !isFunc && !isPlain(field.Type()) && !d.isExtra(field):
 		case !d.scope.Sees(field):
 			return nil, false
 		default:
@@ -226,6 +226,13 @@ func (d *draft) literalOf(named *types.Named) (literal []constructor, exported b
 func isPlain(t types.Type) bool {
 	shape, ok := plainShape(t)
 	return ok && shape.Kind.IsNumeric()
+}
+
+// isExtra reports whether a field without floats is to be filled all the same.
+func (p *planner) isExtra(field *types.Var) bool {
+	named := load.Named(field.Type())
+	own := named != nil && named.Obj().Pkg() == p.pkg.Types && !isPointer(field.Type()) && load.HoldsNumbers(named)
+	return p.isText(field.Type()) || p.options.Text && field.Exported() && own
 }
 
 // isText reports whether t holds strings that are to be filled.

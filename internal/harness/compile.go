@@ -121,6 +121,9 @@ func (p *Program) putSources(plan *planner) (string, error) {
 	if name == "main" {
 		name = "command"
 		files = append(files, p.Package.GoFiles...)
+		if err := p.hideTests(); err != nil {
+			return "", err
+		}
 	}
 	sources := map[string][]byte{}
 	for _, path := range files {
@@ -131,7 +134,7 @@ func (p *Program) putSources(plan *planner) (string, error) {
 		sources[filepath.Base(path)] = src
 	}
 	maps.Copy(sources, plan.options.Files)
-	clause := regexp.MustCompile(`(?m)^package\s+main\b`)
+	clause := regexp.MustCompile(`(?m)^\x{FEFF}?package\s+main\b`)
 	for base, src := range sources {
 		if at := clause.FindIndex(src); at != nil && name != p.Package.Name {
 			src = fmt.Appendf(nil, "%spackage %s%s", src[:at[0]], name, src[at[1]:])
@@ -144,4 +147,15 @@ func (p *Program) putSources(plan *planner) (string, error) {
 		}
 	}
 	return name, nil
+}
+
+// hideTests keeps the go command from the test files, whose package clauses no longer agree with the rest.
+func (p *Program) hideTests() error {
+	entries, err := os.ReadDir(p.Package.Dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), "_test.go") {
+			err = errors.Join(err, p.workspace.Put(entry.Name(), []byte("package command\n")))
+		}
+	}
+	return err
 }

@@ -49,7 +49,7 @@ type Options struct {
 	Probes *Probes
 	// Unguarded leaves it to the caller to obey //metamorph:requires.
 	Unguarded bool
-	// Text also fills the strings in structs and slices, which otherwise stay empty.
+	// Text also fills strings in structs and slices, and nested structs of integers, which otherwise stay empty.
 	Text bool
 }
 

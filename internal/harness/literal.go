@@ -52,6 +52,9 @@ func Literal(scope *gofile.Scope, t types.Type, v mrs.Value) string {
 			}
 		}
 	case interface{ Elem() types.Type }:
+		if v.Rank == 2 && v.Rows > 0 && v.Cols == 0 && numbersIn(u.Elem()) == 0 { // rows with nothing in them
+			members = slices.Repeat([]string{"{}"}, v.Rows)
+		}
 		for i := 0; more(i); i++ {
 			add("", u.Elem(), next(i, u.Elem(), v.Cols))
 		}

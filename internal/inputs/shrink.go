@@ -102,7 +102,7 @@ func (s *shrinker) simplify(leaf, at int) {
 		return
 	}
 	if n.kind.IsFloat() {
-		for _, plain := range []float64{2, 0.5, 10, 0.1, 1e3, 1e-3, 1e9, 1e-9} {
+		for _, plain := range []float64{2, 0.5, 10, 0.1, 100, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9} {
 			if try(math.Copysign(plain, x)) {
 				return
 			}
