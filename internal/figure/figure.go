@@ -28,12 +28,21 @@ type Chart interface {
 type Axis struct {
 	Label    string
 	Min, Max float64
+	Step     int // if above zero, the distance between ticks
 }
 
 func (a Axis) apply(to *plot.Axis) {
 	to.Label.Text = a.Label
 	if a.Min != a.Max {
 		to.Min, to.Max = a.Min, a.Max
+	}
+	if a.Step > 0 {
+		to.Tick.Marker = plot.TickerFunc(func(lo, hi float64) (ticks []plot.Tick) {
+			for x := int(math.Ceil(lo/float64(a.Step))) * a.Step; float64(x) <= hi; x += a.Step {
+				ticks = append(ticks, plot.Tick{Value: float64(x), Label: strconv.Itoa(x)})
+			}
+			return ticks
+		})
 	}
 	if a.Min == 0 && a.Max == 1 { // shares are read to a tenth
 		ticks := make(plot.ConstantTicks, 11)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	examples "github.com/metamorph-go/metamorph/examples/oracle"
 	"github.com/metamorph-go/metamorph/internal/oracle/fit"
 	"github.com/metamorph-go/metamorph/internal/oracle/model"
@@ -199,4 +201,41 @@ func BenchmarkJudgeCSV(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// Whatever the columns hold, training gives an oracle that can be saved, loaded and applied.
+func TestAwkwardColumns(t *testing.T) {
+	kinds := []func(x float64) float64{
+		unchanged, math.Round,
+		func(float64) float64 { return 0 },
+		func(float64) float64 { return -3 },
+		func(x float64) float64 { return 1e9 + x },
+		func(x float64) float64 { return 1e140 * (x - 0.5) },
+		func(x float64) float64 { return 1e-200 * x },
+		func(x float64) float64 { return math.Exp(-600 * x) },
+		func(x float64) float64 { return max(0, x-0.7) },
+		func(x float64) float64 { return math.Floor(x + 0.02) },
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		picks := rapid.SliceOfN(rapid.IntRange(0, len(kinds)-1), 3, 3).Draw(t, "kinds")
+		d := sampled(MinRows, 2, rapid.Uint64Max(9).Draw(t, "seed"), func(x []float64) float64 {
+			y := kinds[picks[2]](x[0])
+			x[0], x[1] = kinds[picks[0]](x[0]), kinds[picks[1]](x[1])
+			return y
+		})
+		o, _, err := Train(context.Background(), d, Options{Trainer: fit.Best, Effort: 1e-4})
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := json.Marshal(stored{format, version, *o})
+		if err == nil {
+			o, err = decode(data)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := judged(o, d, unchanged); got.Wrong > MinRows/4 || got.OK == 0 {
+			t.Fatalf("on its own rows: %v", got)
+		}
+	})
 }

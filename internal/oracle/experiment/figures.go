@@ -22,18 +22,22 @@ func convergenceName(subject string) string { return "oracle-convergence-" + str
 
 // Write writes the tables and figures.
 func (r *Results) Write(f *figure.Folder) error {
+	faults, mwo := figure.Axis{Label: "injected faults", Step: 1}, figure.Axis{Label: "MWO (%)", Max: 100, Step: 10}
+	from := func(first int) func(int) float64 { return func(k int) float64 { return float64(first + k) } }
 	errs := []error{
 		f.AddTable("oracle-results", r.table()),
-		f.AddChart("oracle-mco", r.lines("Correct outputs not called ok", "injected faults", "MCO (%)", func(k int) float64 { return float64(k) },
+		f.AddChart("oracle-mco", r.lines("Correct outputs not called ok", faults, figure.Axis{Label: "MCO (%)"}, from(0),
 			func(t *TrainerResult) []Estimate { return append([]Estimate{t.Mean.TestMCO}, t.Mean.MCO[:]...) })),
-		f.AddChart("oracle-mwo", r.lines("Changed outputs not called wrong", "injected faults", "MWO (%)", func(k int) float64 { return float64(k + 1) },
+		f.AddChart("oracle-mwo", r.lines("Changed outputs not called wrong", faults, mwo, from(1),
 			func(t *TrainerResult) []Estimate { return t.Mean.MWO[:] })),
-		f.AddChart("oracle-mwo-by-subject", r.bySubject()),
-		f.AddChart("oracle-mwo-by-size", r.lines("Missed errors by their size, on the numeric subjects", "log10 of the relative error", "MWO (%)",
-			func(k int) float64 { return float64(k + leastPower) }, func(t *TrainerResult) []Estimate { return t.Mean.bySize[:] })),
+		f.AddChart("oracle-mwo-by-subject", r.bySubject(mwo)),
+		f.AddChart("oracle-mwo-by-size", r.lines("Missed errors by their size, on the numeric subjects",
+			figure.Axis{Label: "log10 of the relative error", Step: 1}, mwo, from(leastPower),
+			func(t *TrainerResult) []Estimate { return t.Mean.bySize[:] })),
 	}
 	for s, name := range r.Subjects {
-		errs = append(errs, f.AddChart(convergenceName(name), r.lines("Convergence on "+name, "evaluations", "log10 of the training loss",
+		errs = append(errs, f.AddChart(convergenceName(name), r.lines("Convergence on "+name,
+			figure.Axis{Label: "evaluations"}, figure.Axis{Label: "log10 of the training loss"},
 			func(k int) float64 { return checkpoint(k, r.effort) }, func(t *TrainerResult) []Estimate { return t.Subjects[s].losses[:] })))
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -44,8 +48,8 @@ func (r *Results) Write(f *figure.Folder) error {
 
 // lines returns a chart with a line for each trainer. One with nothing to show
 // still takes its turn, so that a trainer has the same colour in every chart.
-func (r *Results) lines(title, xLabel, yLabel string, x func(k int) float64, estimates func(*TrainerResult) []Estimate) figure.Lines {
-	chart := figure.Lines{Title: title, X: figure.Axis{Label: xLabel}, Y: figure.Axis{Label: yLabel}}
+func (r *Results) lines(title string, xAxis, yAxis figure.Axis, x func(k int) float64, estimates func(*TrainerResult) []Estimate) figure.Lines {
+	chart := figure.Lines{Title: title, X: xAxis, Y: yAxis}
 	for t := range r.Trainers {
 		all := estimates(&r.Trainers[t])
 		line := figure.Line{Points: len(all) < checkpoints}
@@ -59,14 +63,14 @@ func (r *Results) lines(title, xLabel, yLabel string, x func(k int) float64, est
 	return chart
 }
 
-func (r *Results) bySubject() figure.Bars {
-	chart := figure.Bars{Title: "Changed outputs not called wrong, at five faults", Y: figure.Axis{Label: "MWO (%)"}, Groups: r.Subjects}
+func (r *Results) bySubject(y figure.Axis) figure.Bars {
+	chart := figure.Bars{Title: "Changed outputs not called wrong, at five faults", Y: y, Series: make([]figure.Series, len(r.Subjects))}
 	for _, t := range r.Trainers {
-		series := figure.Series{Name: t.Trainer}
-		for _, s := range t.Subjects {
-			series.Values, series.Error = append(series.Values, s.MWO[MaxFaults-1].Mean), append(series.Error, s.MWO[MaxFaults-1].SD)
+		chart.Groups = append(chart.Groups, t.Trainer)
+		for s, result := range t.Subjects {
+			series, e := &chart.Series[s], result.MWO[MaxFaults-1]
+			series.Name, series.Values, series.Error = result.Subject, append(series.Values, e.Mean), append(series.Error, e.SD)
 		}
-		chart.Series = append(chart.Series, series)
 	}
 	return chart
 }

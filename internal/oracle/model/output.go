@@ -189,5 +189,7 @@ func (o *Output) Expectation(expected float64) string {
 	if o.Curve == nil || o.ClassOf(expected) < len(o.Classes) {
 		return Spell(o.Levels, expected)
 	}
-	return fmt.Sprintf("%.7g ± %.2g", expected, o.Curve.Reach(expected))
+	reach := o.Curve.Reach(expected)
+	digits := math.Max(3, math.Min(10, 3+math.Log10(math.Abs(expected)/reach)))
+	return fmt.Sprintf("%.*g ± %.2g", int(digits), expected, reach)
 }

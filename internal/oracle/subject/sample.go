@@ -40,16 +40,15 @@ func (f *Function) Sample(ctx context.Context, ranges []string, rows int, seed u
 			for i := range x {
 				x[i] = sources[i].draw(random)
 			}
-			args := binding.Args(x)
-			outcome := call(args)
+			outcome := call(binding.Args(x))
 			scalars := model.Scalars(outcome.Results)
 			switch {
 			case outcome.Failure >= mrs.Hung:
-				return fmt.Errorf("%s %s; keep such inputs out with --range or //metamorph:requires", f.entry.Call(args), outcome.Message)
+				return fmt.Errorf("%s %s; keep such inputs out with --range or //metamorph:requires", s.describe(f, x), outcome.Message)
 			case outcome.Failure == mrs.Unmet:
 			case outcome.Failure != mrs.Succeeded || slices.ContainsFunc(scalars, isNotFinite):
 				if declined++; excuse == "" {
-					excuse = fmt.Sprintf("%s: %s", f.entry.Call(args), cmp.Or(outcome.Message, "the result is not finite"))
+					excuse = fmt.Sprintf("%s: %s", s.describe(f, x), cmp.Or(outcome.Message, "the result is not finite"))
 				}
 			default:
 				if err := s.add(f, x, outcome.Results); err != nil {
@@ -69,6 +68,15 @@ func (f *Function) Sample(ctx context.Context, ranges []string, rows int, seed u
 		s.Notes = append(s.Notes, fmt.Sprintf("left out %d calls that gave no output, such as %s", declined, excuse))
 	}
 	return s, nil
+}
+
+// describe returns a call as Name(x=1, y=2).
+func (s *Sample) describe(f *Function, x []float64) string {
+	args := make([]string, len(x))
+	for i, in := range s.Inputs {
+		args[i] = in.Name + "=" + model.Spell(in.Levels, x[i])
+	}
+	return f.Short + "(" + strings.Join(args, ", ") + ")"
 }
 
 func isNotFinite(v mrs.Value) bool {
