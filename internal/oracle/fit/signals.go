@@ -134,7 +134,7 @@ func pairSignals(t *Task) []model.Signal {
 			}
 		}
 	}
-	return signals
+	return slices.DeleteFunc(signals, func(s model.Signal) bool { return floats.Norm(raw(s, t.Fit.X), math.Inf(1)) > 1e300 })
 }
 
 // layered returns a network whose signals all feed a layer of sigmoid units, with random weights.
