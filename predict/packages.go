@@ -3,6 +3,7 @@ package predict
 import (
 	"context"
 	"regexp"
+	"slices"
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/graphs"
@@ -28,7 +29,7 @@ func (q Query) Graphs(ctx context.Context) (all []*cfg.Graph, broken []Skip, err
 	if err != nil {
 		return nil, nil, err
 	}
-	built, _ := graphs.Linked(prog, prog.Funcs())
+	built, _ := graphs.Linked(prog, slices.DeleteFunc(prog.Funcs(), func(f *load.Func) bool { return !f.Numeric() }))
 	for _, f := range built {
 		all = append(all, f.Graph)
 	}
@@ -56,7 +57,7 @@ func (m *Model) Packages(ctx context.Context, q Query, o Options) (*Report, erro
 // Program is like Packages, for metamorph's own commands, which have loaded the packages already.
 func (m *Model) Program(ctx context.Context, prog *load.Program, o Options) (*Report, error) {
 	report := &Report{Version: ReportVersion, Skipped: []Skip{}, Broken: brokenPackages(prog)}
-	built, unbuilt := graphs.Linked(prog, prog.Funcs())
+	built, unbuilt := graphs.Linked(prog, slices.DeleteFunc(prog.Funcs(), func(f *load.Func) bool { return !f.Numeric() }))
 	graphOf, reasons := map[string]*cfg.Graph{}, map[string]string{}
 	for _, f := range built {
 		graphOf[f.Name] = f.Graph
