@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/facts"
@@ -91,11 +92,17 @@ func (m *Model) Predict(ctx context.Context, graphs []*cfg.Graph, o Options) ([]
 	if cores := runtime.GOMAXPROCS(0); o.Jobs <= 0 || o.Jobs == cores {
 		o.Jobs = cores + 2
 	}
-	var analyzer facts.Analyzer
+	// An analyzer remembers every callee. Neighbours share most of theirs, so it is replaced now and then.
+	const chunksPerAnalyzer = 40
+	var current atomic.Pointer[facts.Analyzer]
+	current.Store(new(facts.Analyzer))
 	functions := make([]Function, len(graphs))
 	err := o.each(ctx, (len(graphs)+chunk-1)/chunk, func(ctx context.Context, i int) error {
 		from, to := i*chunk, min((i+1)*chunk, len(graphs))
-		viewed, err := view(ctx, m.views, graphs[from:to], &analyzer)
+		if (i+1)%chunksPerAnalyzer == 0 {
+			current.Store(new(facts.Analyzer))
+		}
+		viewed, err := view(ctx, m.views, graphs[from:to], current.Load())
 		if err != nil {
 			return err
 		}
