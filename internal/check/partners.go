@@ -14,14 +14,15 @@ type partnerIndex map[string][]*Function
 // affixes set a function apart from its twin.
 var affixes = regexp.MustCompile(`(To|Into|InPlace|Inplace|Copy|Of)$`)
 
-func stem(f *Function) string { return strings.ToLower(affixes.ReplaceAllString(f.Obj.Name(), "")) }
+// Stem returns the name of f without what sets it apart from its twin.
+func Stem(f *Function) string { return strings.ToLower(affixes.ReplaceAllString(f.Obj.Name(), "")) }
 
 func receiver(f *Function) string { return strings.TrimSuffix(f.Short, f.Obj.Name()) }
 
 func indexPartners(functions []*Function) partnerIndex {
 	index := partnerIndex{}
 	for _, f := range functions {
-		index[stem(f)] = append(index[stem(f)], f)
+		index[Stem(f)] = append(index[Stem(f)], f)
 	}
 	return index
 }
@@ -55,7 +56,7 @@ func renamed(name string, pairs [][2]string) []string {
 var conversion = regexp.MustCompile(`^(\w+?)(To|2)([A-Z]\w*)$`)
 
 func (index partnerIndex) of(f *Function, r *mrs.Relation) []*Function {
-	name := stem(f)
+	name := Stem(f)
 	if r == mrs.Twin {
 		twins := slices.DeleteFunc(slices.Clone(index[name]), func(g *Function) bool {
 			method := receiver(f) != "" && receiver(g) == ""

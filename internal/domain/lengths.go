@@ -238,10 +238,15 @@ func (l *learner) findLengths() {
 			sizes := l.sizes(0)
 			sizes[v] = n
 			args := subject.Generate(mrs.Generator{Rand: mrs.NewRand(), Class: mrs.Long}, sizes)
-			if _, spent := l.session.Time(l.entry, args); spent > longCall {
+			if l.slow(args) && (len(l.session.Deaths) > 0 || l.slow(args)) { // a first call may pay for a collection
 				return
 			}
 		}
 		l.Lengths = append(l.Lengths, n)
 	}
+}
+
+func (l *learner) slow(args []mrs.Value) bool {
+	_, spent := l.session.Time(l.entry, args)
+	return spent > longCall
 }
