@@ -180,7 +180,7 @@ func (f *File) try(ctx context.Context, c load.Config, src []byte) (err error) {
 		return err
 	}
 	run := "^Test" + gofile.Exported(f.Name) + "(" + strings.ReplaceAll(strings.Join(f.fresh, "|"), "Test"+gofile.Exported(f.Name), "") + ")$"
-	_, err = w.Go(ctx, "test", "-vet=off", "-count=5", "-timeout=2m", "-run", run, f.pkg.PkgPath)
+	_, err = w.Go(ctx, "test", "-vet=off", "-count=20", "-timeout=2m", "-run", run, f.pkg.PkgPath)
 	return err
 }
 
