@@ -257,6 +257,9 @@ func (s *searcher) explain(a *aim) {
 	least := a.goal.Cost(a.goal.Nearest)
 	t := s.Shrink(a.goal.Nearest, shrinkBudget/4, func(t *hunt.Trial) bool { return !least.Less(a.goal.Cost(t)) })
 	cost, missed := a.measure(t.Trace)
+	if a.Site.Kind == branch.Clause && s.Witness(missed.Branch) != nil {
+		missed = obstacle{} // other calls got past it, and no condition stands for the clause
+	}
 	a.Nearest, a.Obstacle = s.Entry.Call(t.Args), missed.String()
 	if r := t.At(missed.Site); r != nil && r.Kind == branch.Condition && r.Compares() && cost.Distance > 1e-300 && cost.Distance < distance.Far {
 		a.Distance = cost.Distance

@@ -135,6 +135,8 @@ func (s *Space) reshape(r *rand.Rand, x Input, leaf int) Input {
 		return s.resizedAlike(x, g.rows, s.length(r))
 	case choice == 2:
 		g = slot.resized(g, s.length(r), s.length(r))
+	case choice == 3 && slot.raggable:
+		g.ragged = !g.ragged
 	case choice < 8 && slot.openRows() && !slot.Square, n.letter && slot.openRows() && slot.Rank < 2:
 		g = s.spliced(r, slot, g)
 	case len(g.cells) > 1 && !slot.Records:

@@ -27,14 +27,16 @@ type grid struct {
 	rows, cols int
 	cells      []cell
 	empty      *mrs.Value // if set, it stands in place of the numbers
+	ragged     bool       // the last of several rows lacks its last number
 }
 
 // A slot says which grids a leaf takes.
 type slot struct {
 	*harness.Leaf
-	numbers []number // of the cells, repeated as needed
-	choices []mrs.Value
-	empties []mrs.Value
+	numbers  []number // of the cells, repeated as needed
+	choices  []mrs.Value
+	empties  []mrs.Value
+	raggable bool // it is a slice of slices, whose rows may differ in length
 }
 
 func (s *slot) number(i int) number { return s.numbers[i%len(s.numbers)] }
@@ -49,7 +51,7 @@ func (s *slot) openCols() bool { return s.Rank > 1 && s.Cols == 0 && !s.Square }
 type Limits struct {
 	// Largest bounds the size of floats, and rules out NaN. If it is 0, any float will do.
 	Largest float64
-	// Proper rules out nil pointers, and values of an enumeration that it does not declare.
+	// Proper rules out nil pointers, rows of unequal length, and values of an enumeration that it does not declare.
 	Proper bool
 }
 
@@ -78,6 +80,7 @@ func newSlot(leaf *harness.Leaf, sizes types.Sizes, limits Limits) slot {
 	if _, isSlice := leaf.Type.Underlying().(*types.Slice); limits.Proper && !isSlice {
 		s.empties = nil
 	}
+	s.raggable = !limits.Proper && s.openRows() && s.openCols() && leaf.Builder == nil
 	switch {
 	case leaf.Choices != nil && limits.Proper:
 		for _, c := range leaf.Choices {
@@ -151,7 +154,14 @@ func (s *slot) value(g grid) mrs.Value {
 	for i := 0; large && !s.Kind.IsFloat() && i < len(g.cells); i++ {
 		v.Exact = append(v.Exact, uint64(g.cells[i]))
 	}
-	return v
+	if !g.ragged || g.rows < 2 || g.cols < 1 {
+		return v
+	}
+	rows := make([]mrs.Value, g.rows)
+	for i := range rows {
+		rows[i] = v.Span(i*g.cols, g.cols-i/(g.rows-1))
+	}
+	return mrs.Value{Kind: mrs.Group, Parts: rows}
 }
 
 // Input returns the input that is nearest to some arguments.
@@ -223,7 +233,7 @@ func (s *slot) filled(rows, cols int, at func(i int) cell) grid {
 // so that one that was in order stays so; anything else repeats its edge.
 func (s *slot) resized(g grid, rows, cols int) grid {
 	rows, cols = s.shape(rows, cols)
-	return s.filled(rows, cols, func(at int) cell {
+	resized := s.filled(rows, cols, func(at int) cell {
 		n, i, j := s.number(at), at/cols, at%cols
 		switch {
 		case len(g.cells) == 0 && n.letter:
@@ -236,6 +246,8 @@ func (s *slot) resized(g grid, rows, cols int) grid {
 		}
 		return g.cells[min(i, g.rows-1)*g.cols+min(j, g.cols-1)]
 	})
+	resized.ragged = g.ragged
+	return resized
 }
 
 // with returns x with another grid for one leaf.
@@ -268,6 +280,8 @@ func (s *Space) Key(x Input) uint64 {
 	for _, g := range x {
 		if key = search.Mix(key, uint64(g.rows<<16+g.cols)); g.empty != nil {
 			key = search.Mix(key, uint64(g.empty.Kind))
+		} else if g.ragged {
+			key++
 		}
 		for _, c := range g.cells {
 			key = search.Mix(key, uint64(c))
