@@ -20,6 +20,7 @@ var (
 	// Others say so only in a name, in the opening sentence or beside the parameter.
 	hintsAtChange = regexp.MustCompile(`(?i)\bstor(e|ing)|\bsort(s|ing)?\b|updat|\bsets?\b|writ(e|ten|ing)|\bfill|replac|partition|swap|shuffl|permut|revers|` +
 		`remov|delet|insert|append|\bputs?\b|plac(e[sd]?|ing)\b|\binto\b|accumulat|\bcopies\b|compact|will be|\b(are|is) (\w+ed|set) (to|by|with)\b`)
+	setAsNoun   = regexp.MustCompile(`(?i)\b(a|the|two|both|each|given|data|sample|point) sets?\b`)
 	commandName = regexp.MustCompile(`^(Put|Push|Pop|Next|Apply|Do|Make|Scale|Normali[sz]e|Clear|Reset|Read|Scan|Load|Unmarshal|Decode|Copy|Add|Sub|Mul|Div)([A-Z0-9]|$)|(To|Assign)$`)
 	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|res|ret|buf|work|tmp|temp|scratch|target|acc|state|z$)`)
 )
@@ -57,7 +58,7 @@ func saysItChanges(function, doc, param string) bool {
 		return true
 	}
 	mention := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(param) + `\b( ?[-+*/:]?=[^=])?`)
-	for i, sentence := range strings.Split(doc, ". ") {
+	for i, sentence := range strings.Split(setAsNoun.ReplaceAllString(doc, "data"), ". ") {
 		m := mention.FindStringSubmatch(sentence)
 		if m != nil && m[1] != "" || (i == 0 || m != nil) && hintsAtChange.MatchString(sentence) {
 			return true

@@ -115,7 +115,7 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 	for _, m := range d.initialisersOf(named) {
 		ways = append(ways, func() (string, bool) { return d.initialise(name, t, constructors, m, depth) })
 	}
-	through(slices.DeleteFunc(constructors, func(c constructor) bool { return feeds(c) || len(c.params) == 0 }))
+	through(slices.DeleteFunc(slices.Clone(constructors), func(c constructor) bool { return feeds(c) || len(c.params) == 0 }))
 	if !exported && literal != nil {
 		ways = append(ways, func() (string, bool) {
 			d.entry.Improvised = true

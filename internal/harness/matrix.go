@@ -36,7 +36,7 @@ func (p *planner) matrixOf(t types.Type) *matrixType {
 	if seen {
 		return m
 	}
-	if _, plain := plainShape(named); !plain || isFlatArray(named) {
+	if _, plain := plainShape(named); !plain || isFlat(named) {
 		m = &matrixType{named: named, readers: p.readersOf(named)}
 	}
 	if m == nil || len(m.readers) == 0 {
@@ -95,6 +95,12 @@ func wraps(t, iface types.Type) bool {
 func isFlatArray(t types.Type) bool {
 	array, ok := t.Underlying().(*types.Array)
 	return ok && isBasic(array.Elem(), types.IsInteger|types.IsFloat)
+}
+
+// isFlat reports whether t is an array or a slice of numbers. Its methods may show it to be a matrix.
+func isFlat(t types.Type) bool {
+	_, rank := element(t)
+	return rank == 1 || isFlatArray(t)
 }
 
 // visitMatrices visits the matrix types that a value of type t may hold.

@@ -64,12 +64,12 @@ func (p *planner) readersOf(named *types.Named) []*Reader {
 			continue
 		}
 		for _, dims := range dimensions[:min(8, len(dimensions))] {
-			add(a.elem, 2, a.conventional && !isFlatArray(named), fmt.Sprintf(
+			add(a.elem, 2, a.conventional && !isFlat(named), fmt.Sprintf(
 				"rows, cols := %s\na := make([][]%s, rows)\nfor i := range a {\na[i] = make([]%[2]s, cols)\nfor j := range a[i] {\na[i][j]%s%s\n}\n}\nreturn a",
 				dims, e, assign, a.expr))
 		}
 	}
-	if isFlatArray(named) {
+	if isFlat(named) {
 		return readers
 	}
 	// Some types hand out all their numbers at once.
@@ -110,7 +110,7 @@ func (p *planner) accessesOf(named *types.Named) []access {
 		rank := params.Len()
 		if rank < 1 || rank > 2 || results.Len() < 1 || results.Len() > 2 || found[rank] == 2 ||
 			!isCount(params.At(0).Type()) || !isCount(params.At(rank-1).Type()) ||
-			!isBasic(results.At(0).Type(), types.IsInteger|types.IsFloat) || isFlatArray(named) && rank == 1 {
+			!isBasic(results.At(0).Type(), types.IsInteger|types.IsFloat) || isFlat(named) && rank == 1 {
 			continue
 		}
 		found[rank]++
