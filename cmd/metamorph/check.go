@@ -46,7 +46,7 @@ file system, the network or other processes.`,
 			err = printJSON(out, a.Report(prog))
 		case *sarif:
 			err = printJSON(out, finding.SARIF(a.Findings))
-		default:
+		case len(a.Packages) > 0 || prog.Err() == nil:
 			err = checkPrint(out, a, *quiet, *verbose)
 		}
 		return cmp.Or(err, checkStatus(prog, a))

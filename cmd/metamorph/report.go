@@ -38,6 +38,9 @@ laws and control-flow graph. Findings set exit status 1, as they do for check.`,
 		if err != nil {
 			return err
 		}
+		if len(a.Packages) == 0 && prog.Err() != nil { // an empty page must not replace a good one
+			return prog.Err()
+		}
 		var mutation *page.Mutation
 		if *withMutants {
 			if mutation, err = reportMutants(cmd.Context(), prog, *audit.jobs); err != nil {

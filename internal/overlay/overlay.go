@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/internal/proc"
@@ -94,6 +95,8 @@ func (w *Workspace) run(ctx context.Context, args ...string) ([]byte, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case err != nil && strings.Contains(stderr.String(), syscall.ENOSPC.Error()): // no fault of the code
+		return nil, fmt.Errorf("building in %s and in Go's build cache: %w", os.TempDir(), syscall.ENOSPC)
 	case err != nil && cmd.ProcessState != nil:
 		return out, &BuildError{stderr.String() + string(out)}
 	case err != nil:

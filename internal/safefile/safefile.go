@@ -4,6 +4,8 @@ package safefile
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -38,21 +40,55 @@ func Check(path string, owns Owner) error {
 
 // Write replaces the file at path with data, creating its folder if need be.
 // It leaves a file that already has that content untouched.
-func Write(path string, data []byte, owns Owner) error {
-	old, err := readOwned(path, owns)
-	if err != nil || old != nil && bytes.Equal(old, data) {
-		return err
+func Write(path string, data []byte, owns Owner) error { return WriteAll(owns, File{path, data}) }
+
+// A File is a path and its new content.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// WriteAll is like Write, for files that are of use only together.
+// It replaces none until all are on the disk.
+func WriteAll(owns Owner, files ...File) error {
+	var moves [][2]string
+	for _, f := range files {
+		old, err := readOwned(f.Path, owns)
+		if err != nil {
+			return err
+		}
+		if old != nil && bytes.Equal(old, f.Data) {
+			continue
+		}
+		staged := filepath.Join(filepath.Dir(f.Path), ".metamorph-"+rand.Text())
+		defer os.Remove(staged) //nolint:errcheck // gone already, unless something failed
+		if err := stage(staged, f); err != nil {
+			return fmt.Errorf("writing %s: %w", f.Path, cmp.Or(errors.Unwrap(err), err))
+		}
+		moves = append(moves, [2]string{staged, f.Path})
 	}
+	for _, m := range moves {
+		if err := atomic.ReplaceFile(m[0], m[1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stage writes the content of f to a new file, with the permissions that f has now.
+func stage(path string, f File) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
+	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
 	}
-	if old == nil {
-		return os.Chmod(path, 0o644) // a temporary file starts out private
+	_, err = out.Write(f.Data)
+	if info, missing := os.Stat(f.Path); missing == nil {
+		err = cmp.Or(err, out.Chmod(info.Mode()))
 	}
-	return nil
+	return cmp.Or(err, out.Sync(), out.Close())
 }
 
 // readOwned returns nil if there is no such file.

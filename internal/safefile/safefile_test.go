@@ -22,3 +22,16 @@ func TestWriteReplacesOnlyItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestWriteAllWritesAllOrNone(t *testing.T) {
+	dir := t.TempDir()
+	first := filepath.Join(dir, "first")
+	if err := Write(first, []byte("ours 1"), Prefix("ours")); err != nil {
+		t.Fatal(err)
+	}
+	err := WriteAll(Prefix("ours"), File{first, []byte("ours 2")}, File{filepath.Join(first, "impossible"), []byte("ours")})
+	got, _ := os.ReadFile(first)
+	if left, _ := os.ReadDir(dir); err == nil || string(got) != "ours 1" || len(left) != 1 {
+		t.Errorf("the error is %v, the first file has %q, and the folder holds %v", err, got, left)
+	}
+}

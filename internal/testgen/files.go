@@ -77,12 +77,9 @@ func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package
 		return summary, fmt.Errorf("wrote nothing for %s, since its tests would not compile:\n%w", pkg.PkgPath, err)
 	}
 	summary.File = load.Relative(filepath.Join(pkg.Dir, TestsFile))
-	for _, name := range []string{SupportFile, TestsFile} {
-		if err := safefile.Write(filepath.Join(pkg.Dir, name), files[name], generated); err != nil {
-			return summary, err
-		}
-	}
-	return summary, nil
+	return summary, safefile.WriteAll(generated,
+		safefile.File{Path: filepath.Join(pkg.Dir, SupportFile), Data: files[SupportFile]},
+		safefile.File{Path: filepath.Join(pkg.Dir, TestsFile), Data: files[TestsFile]})
 }
 
 func newWriter(pkg *check.Package) (*writer, error) {
