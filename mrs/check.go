@@ -93,7 +93,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	ordinary := ordinaryTrials * rounds
 	if l.Relation.Family == Edge {
 		ordinary /= 2
-	} else if rounds > 4 {
+	} else if rounds > 4 && l.Relation != Vary { // which has only ordinary trials
 		ordinary = ordinaryTrials * (3 + rounds/4)
 	}
 	found := c.try(Ordinary, 0, ordinary)

@@ -116,6 +116,16 @@ func TestAConstantOutputIsIdle(t *testing.T) {
 	}
 }
 
+func TestAnInputThatIsLevelAlreadyKeepsTheAmountWhole(t *testing.T) {
+	for seed := range uint64(100) {
+		s := ofVectors(func(xs []float64) float64 { return math.Round(xs[0]) }, mrs.Float64, "xs")
+		s.Seed, s.Params[0].Rows = seed, 2
+		if v := s.Check(mrs.Law{Relation: mrs.Level}); v.Status != mrs.Holds {
+			t.Fatalf("seed %d: %s\n%v", seed, v.Status, v.Counterexample)
+		}
+	}
+}
+
 func TestShrinkFindsTheShortestInput(t *testing.T) {
 	s := ofVectors(func(xs []float64) float64 { return sum(xs[:min(len(xs), 40)]) }, mrs.Float64, "xs")
 	v := s.Check(mrs.Law{Relation: mrs.Shift})

@@ -134,10 +134,11 @@ func (t *trial) followWithin(amount, neutral float64, change func() []Value) boo
 	calls := len(t.runs)
 	for try := 0; try < 6; try++ {
 		t.amount = amount
-		if t.follow(change()) {
+		args := change()
+		if t.follow(args) {
 			return true
 		}
-		if len(t.runs) > calls || !t.first().Kind.IsFloat() {
+		if len(t.runs) > calls || Same(args, t.runs[0].Args) || !t.first().Kind.IsFloat() {
 			break
 		}
 		amount = neutral + (amount-neutral)/4

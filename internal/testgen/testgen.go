@@ -66,7 +66,8 @@ func fragile(f *check.Function, l mrs.Law) bool {
 	if l.Relation.Family == mrs.Edge {
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name
 	}
-	return l.Relation == mrs.Writes || l.Relation.Family != mrs.Purity &&
+	// So can the output's sameness where it saturates, and an overflow at the end of the range.
+	return slices.Contains([]*mrs.Relation{mrs.Writes, mrs.Vary, mrs.HugeScale, mrs.TinyScale}, l.Relation) || l.Relation.Family != mrs.Purity &&
 		(l.Relation.Positive || l.Relation == mrs.Bounds || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
 }
 
