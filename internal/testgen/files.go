@@ -53,6 +53,11 @@ type Summary struct {
 // functions that c leaves out, and writes nothing that does not compile.
 func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package) (Summary, error) {
 	summary := Summary{Package: pkg.PkgPath}
+	present := func() string {
+		text, _ := os.ReadFile(filepath.Join(pkg.Dir, TestsFile)) // keepOthers reports any error
+		return string(text)
+	}
+	before := present()
 	w, err := newWriter(pkg)
 	if err != nil {
 		return summary, err
@@ -75,6 +80,9 @@ func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package
 	}
 	if err := overlay.CompileTests(ctx, c, pkg.Package, files); err != nil {
 		return summary, fmt.Errorf("wrote nothing for %s, since its tests would not compile:\n%w", pkg.PkgPath, err)
+	}
+	if present() != before { // another run wrote it meanwhile, and its tests must be kept too
+		return s.Write(ctx, c, pkg)
 	}
 	summary.File = load.Relative(filepath.Join(pkg.Dir, TestsFile))
 	return summary, safefile.WriteAll(generated,
