@@ -12,8 +12,8 @@ func (p place) sameOperation(x ast.Expr, a, b token.Token, y ast.Expr) string {
 	either := func(c, d token.Token) bool { return a == c && b == d || a == d && b == c }
 	integers := p.is(x, types.IsInteger)
 	switch {
-	case p.equals(y, 1) && either(token.MUL, token.QUO) && p.is(x, types.IsInteger|types.IsFloat):
-		return "to multiply by one is to divide by one"
+	case (p.equals(y, 1) || p.equals(y, -1)) && either(token.MUL, token.QUO) && p.is(x, types.IsInteger|types.IsFloat):
+		return "to multiply by ±1 is to divide by it"
 	case p.equals(y, 0) && integers && (either(token.ADD, token.SUB) || either(token.SHL, token.SHR)):
 		return "zero changes nothing either way"
 	case p.equals(y, 0) && p.neverNegative(x) && (either(token.GTR, token.NEQ) || either(token.EQL, token.LEQ)):

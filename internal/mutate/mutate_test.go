@@ -101,6 +101,13 @@ func TestSwitchesAgreeWithPlainEdits(t *testing.T) {
 	}
 }
 
+func TestDividingByMinusOneIsEquivalent(t *testing.T) {
+	_, mutants := mutantsOf(t, open(t, "./testdata/flip"), Scope{})
+	if !slices.ContainsFunc(mutants, func(m *Mutant) bool { return strings.Contains(m.Equivalent, "±1") }) {
+		t.Error("x / -1 was not found equivalent to x * -1")
+	}
+}
+
 func TestSmallestCoverAgreesWithBruteForce(t *testing.T) {
 	const tests = 9
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,0 +1,3 @@
+package flip
+
+func Flip[T int | float64](x T) T { return x * -1 }
