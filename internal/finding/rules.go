@@ -39,6 +39,15 @@ func direct(f *check.Function) bool {
 // contrived reports whether the arguments or the outputs of f are not what a caller would see.
 func contrived(f *check.Function) bool { return f.Domain.Entry.Improvised || f.Domain.Entry.Exposed }
 
+// variesSettings reports whether the data of f has single numbers that go to a
+// constructor. A rate or a span of time is no sample, and zero may be no valid setting.
+func variesSettings(f *check.Function) bool {
+	return slices.ContainsFunc(f.Subject.With(mrs.Data), func(i int) bool {
+		leaf := f.Domain.Entry.Leaves[i]
+		return !leaf.Direct && leaf.Rank == 0
+	})
+}
+
 // telling lists, for each class of input, the relations that no sound function
 // keeps on ordinary inputs and drops on that class. Others it may: to scale a
 // zero vector does not scale its direction, and ties must be broken somehow.
@@ -64,7 +73,7 @@ var (
 func awkward(f *check.Function) (found []*Finding) {
 	doc := f.Decl.Doc.Text()
 	for _, v := range f.Verdicts {
-		if v.Status != mrs.Violated || v.Idle || contrived(f) {
+		if v.Status != mrs.Violated || v.Idle || contrived(f) || variesSettings(f) {
 			continue
 		}
 		c := v.Counterexample

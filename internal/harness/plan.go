@@ -172,7 +172,11 @@ func (d *draft) wrapper(call string, results int, shown []string) string {
 	for _, t := range d.entry.Results {
 		resultTypes = append(resultTypes, d.scope.Type(t))
 	}
-	return fmt.Sprintf("func(%s) (%s) {\n%s\n}", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(body, "\n"))
+	returns := strings.Join(resultTypes, ", ")
+	if len(resultTypes) > 1 {
+		returns = "(" + returns + ")"
+	}
+	return fmt.Sprintf("func(%s) %s {\n%s\n}", strings.Join(params, ", "), returns, strings.Join(body, "\n"))
 }
 
 // require adds a check of a precondition.
