@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -116,7 +117,13 @@ func (a auditor) predict(ctx context.Context, prog *load.Program) (*predict.Repo
 			return nil, err
 		}
 		defer f.Close() //nolint:errcheck // only read
-		return predict.ReadReport(*a.predictions, f)
+		report, err := predict.ReadReport(*a.predictions, f)
+		if err == nil && len(report.Functions) > 0 && len(prog.Packages) > 0 && !slices.ContainsFunc(report.Functions, func(f predict.Function) bool {
+			return slices.ContainsFunc(prog.Packages, func(pkg *load.Package) bool { return strings.HasPrefix(f.Name, pkg.PkgPath+".") })
+		}) {
+			err = fmt.Errorf("%s is about other packages: it has %s, and nothing of %s", *a.predictions, report.Functions[0].Name, prog.Packages[0].PkgPath)
+		}
+		return report, err
 	}
 	model, err := predictModel(ctx, *a.model)
 	if err != nil {
