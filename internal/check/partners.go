@@ -12,7 +12,7 @@ import (
 type partnerIndex map[string][]*Function
 
 // affixes set a function apart from its twin.
-var affixes = regexp.MustCompile(`(To|Into|InPlace|Inplace|Copy|Of)$`)
+var affixes = regexp.MustCompile(`\B(To|Into|InPlace|Inplace|Copy|Of)$`)
 
 // Stem returns the name of f without what sets it apart from its twin.
 func Stem(f *Function) string { return strings.ToLower(affixes.ReplaceAllString(f.Obj.Name(), "")) }
