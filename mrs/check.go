@@ -89,12 +89,9 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		return Verdict{Status: Undecided, Law: l}
 	}
 	c := checker{subject: s, law: l}
-	// Rare violations lurk in awkward inputs, so the later rounds go mostly to those.
 	ordinary := ordinaryTrials * rounds
 	if l.Relation.Family == Edge {
 		ordinary /= 2
-	} else if rounds > 4 && l.Relation != Vary { // which has only ordinary trials
-		ordinary = ordinaryTrials * (3 + rounds/4)
 	}
 	found := c.try(Ordinary, 0, ordinary)
 	agreement := float64(c.agreed) / float64(ordinary)

@@ -37,6 +37,10 @@ func (s *Selection) Inspect(f *check.Function) {
 	sample := f.Subject.Sample()
 	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
 	var laws []mrs.Law
+	// A function that breaks one identity on rare inputs may break others on rarer ones.
+	erratic := slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
+		return v.Status == mrs.Violated && v.Counterexample.Class == mrs.Zeros && !v.Counterexample.Runs[0].Finite()
+	})
 	for _, v := range f.Verdicts {
 		if v.Status == mrs.Violated && several && !v.Law.Relation.Positive && v.Law.Partner == nil && v.Law.Relation.Family != mrs.Purity && v.Law.Relation.Family != mrs.Edge {
 			v = f.Subject.Check(mrs.Law{Relation: v.Law.Relation, Only: v.Law.Only, Partial: true})
@@ -44,17 +48,24 @@ func (s *Selection) Inspect(f *check.Function) {
 		if v.Status != mrs.Holds || v.Idle || v.Fatal || implied(f, v.Law) {
 			continue
 		}
-		rounds := s.Rounds
-		if fragile(f, v.Law) {
-			rounds *= 12
-		}
-		if again := f.Subject.CheckRounds(v.Law, rounds); again.Status == mrs.Holds && !again.Fatal && again.Agreement >= leastAgreement {
+		if survives(f, v.Law, s.Rounds) {
 			laws = append(laws, v.Law)
+		} else if !fragile(f, v.Law) && v.Agreement >= leastAgreement {
+			erratic = true
 		}
 	}
+	laws = slices.DeleteFunc(laws, func(l mrs.Law) bool {
+		doubtful := fragile(f, l) || erratic && l.Relation.Family != mrs.Purity && l.Relation.Family != mrs.Edge
+		return doubtful && !survives(f, l, 12*s.Rounds)
+	})
 	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != mrs.Purity }) {
 		s.Add(f, laws...)
 	}
+}
+
+func survives(f *check.Function, l mrs.Law, rounds int) bool {
+	v := f.Subject.CheckRounds(l, rounds)
+	return v.Status == mrs.Holds && !v.Fatal && v.Agreement >= leastAgreement
 }
 
 // fragile reports whether a law may hold for nearly all inputs and fail for a few.
