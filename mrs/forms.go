@@ -15,8 +15,13 @@ var (
 	Negated      = pointwise("negated", "changes sign", func(_ *trial, x, _ float64) float64 { return 0 - x })
 	Complemented = pointwise("complemented", "becomes 1 minus itself", func(_ *trial, x, _ float64) float64 { return 1 - x })
 	Inverted     = pointwise("inverted", "becomes its reciprocal", func(_ *trial, x, _ float64) float64 { return 1 / x })
-	Logarithm    = pointwise("logarithm", "becomes its logarithm", func(_ *trial, x, _ float64) float64 { return math.Log(x) })
-	Squared      = pointwise("squared", "is squared", func(_ *trial, x, _ float64) float64 { return x * x })
+	Logarithm    = pointwise("logarithm", "becomes its logarithm", func(_ *trial, x, _ float64) float64 {
+		if x >= 0 && x < 1e-30 { // it may have underflowed, and an infinity is not compared
+			return math.Inf(-1)
+		}
+		return math.Log(x)
+	})
+	Squared = pointwise("squared", "is squared", func(_ *trial, x, _ float64) float64 { return x * x })
 
 	Shifted = fitted(
 		pointwise("shifted", "moves by %g·c", func(t *trial, x, d float64) float64 { return x + d*t.amount }),

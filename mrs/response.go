@@ -15,7 +15,10 @@ var (
 		applies: func(_ *Subject, targets []int) bool { return len(targets) == 1 },
 		change: func(t *trial) bool {
 			where := t.random.Int()
-			return t.class != Ties && t.followWithin(t.choose(0.6875, 1, 3), 0, func() []Value {
+			saturated := func(v Value) bool {
+				return v.Rank == 0 && v.Kind.IsFloat() && (math.Abs(v.Nums[0]) < 1e-9 || math.Abs(math.Abs(v.Nums[0])-1) < 1e-9)
+			}
+			return t.class != Ties && !slices.ContainsFunc(t.runs[0].Outputs, saturated) && t.followWithin(t.choose(0.6875, 1, 3), 0, func() []Value {
 				return t.conformed(t.changed(func(_ *Param, v Value) Value {
 					return v.Map(func(i int, x float64) float64 {
 						if i == where%len(v.Nums) {
@@ -32,31 +35,42 @@ var (
 		Doc:   "the data is drawn afresh",
 		Forms: []Form{AllDifferent, Different},
 		change: func(t *trial) bool {
-			drawn := t.drawn()
-			args := t.args()
-			for _, i := range t.targets {
-				args[i] = drawn[i]
+			// Two inputs may share an output by chance, where it is rounded or saturates.
+			for try := 0; try < 12 && t.class == Ordinary && t.first().Kind.IsFloat(); try++ {
+				drawn, args := t.drawn(), t.args()
+				for _, i := range t.targets {
+					args[i] = drawn[i]
+				}
+				if t.runs = t.runs[:1]; t.follow(args) && t.last().Finite() && !shareANumber(t.runs[0].Outputs, t.last().Outputs) {
+					break
+				}
 			}
-			return t.class == Ordinary && t.first().Kind.IsFloat() && t.follow(args)
+			return len(t.runs) == 2
 		},
 	}
 	// Scatter is for counts and flags, which two inputs may well share.
 	Scatter = &Relation{
 		Name: "scatter", Family: Response,
-		Doc:   "a dozen more inputs are drawn",
+		Doc:   "up to a hundred more inputs are drawn",
 		Forms: []Form{Varied},
 		applies: func(s *Subject, _ []int) bool {
 			r := s.Sample()
 			return r != nil && slices.ContainsFunc(r.Outputs, discrete)
 		},
 		change: func(t *trial) bool {
-			for n := 0; n < 12 && t.class == Ordinary; n++ {
+			source := t.runs[0].Outputs
+			constant := indices(0, len(source))
+			for n := 0; n < 100 && len(constant) > 0 && t.class == Ordinary; n++ {
 				g := Generator{Rand: t.random, Class: []Class{Ordinary, Ties, EqualArguments}[n%3]}
-				if r := t.subject.draw(g, 0); r.Finite() && len(r.Outputs) == len(t.runs[0].Outputs) {
-					t.runs = append(t.runs, r)
+				if r := t.subject.draw(g, 0); r.Finite() && len(r.Outputs) == len(source) {
+					before := len(constant)
+					constant = slices.DeleteFunc(constant, func(out int) bool { return !r.Outputs[out].Equal(source[out]) })
+					if len(constant) < before || len(t.runs) == 1 { // the others tell nothing new
+						t.runs = append(t.runs, r)
+					}
 				}
 			}
-			return len(t.runs) > 6
+			return len(t.runs) > 1
 		},
 	}
 	Track = &Relation{
@@ -125,6 +139,18 @@ var (
 		return math.Inf(-1), math.Inf(1)
 	})
 )
+
+// shareANumber reports whether two lists of outputs have the same number in some place.
+func shareANumber(a, b []Value) bool {
+	for k := 0; k < len(a) && k < len(b); k++ {
+		for i := 0; i < len(a[k].Nums) && i < len(b[k].Nums); i++ {
+			if a[k].Nums[i] == b[k].Nums[i] {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 func discrete(v Value) bool { return v.Kind > Float32 && v.Kind.IsNumeric() }
 

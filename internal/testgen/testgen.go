@@ -71,15 +71,21 @@ func survives(f *check.Function, l mrs.Law, rounds int) bool {
 // fragile reports whether a law may hold for nearly all inputs and fail for a few.
 // An identity of smooth functions cannot, but an inequality, a choice or a count can.
 func fragile(f *check.Function, l mrs.Law) bool {
-	chooses := func(form mrs.Form) bool { return form.Name == mrs.Greater.Name || form.Name == mrs.Lesser.Name }
-	discrete := func(v mrs.Value) bool { return !v.Kind.IsFloat() }
-	sample := f.Subject.Sample()
-	if l.Relation.Family == mrs.Edge {
-		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name
+	has := func(forms ...mrs.Form) bool {
+		return slices.ContainsFunc(l.Forms, func(form mrs.Form) bool {
+			return slices.ContainsFunc(forms, func(other mrs.Form) bool { return other.Name == form.Name })
+		})
 	}
-	// So can the output's sameness where it saturates, and an overflow at the end of the range.
-	return slices.Contains([]*mrs.Relation{mrs.Writes, mrs.Vary, mrs.HugeScale, mrs.TinyScale}, l.Relation) || l.Relation.Family != mrs.Purity &&
-		(l.Relation.Positive || l.Relation == mrs.Bounds || slices.ContainsFunc(l.Forms, chooses) || sample == nil || slices.ContainsFunc(sample.Outputs, discrete))
+	switch r := l.Relation; {
+	case r.Family == mrs.Purity:
+		return false
+	case r.Family == mrs.Edge:
+		return !has(mrs.AnError, mrs.APanic)
+	case r.Positive, r.Family == mrs.Response, r == mrs.HugeScale, r == mrs.TinyScale, has(mrs.Greater, mrs.Lesser, mrs.Logarithm):
+		return true
+	}
+	sample := f.Subject.Sample()
+	return sample == nil || slices.ContainsFunc(sample.Outputs, func(v mrs.Value) bool { return !v.Kind.IsFloat() })
 }
 
 // implied reports whether a law says less than another that holds.
@@ -94,6 +100,8 @@ func implied(f *check.Function, l mrs.Law) bool {
 		return holds(mrs.AddSubset)
 	case mrs.PutNan, mrs.PutInfinity, mrs.PutMinusInfinity: // arithmetic does that much by itself
 		return l.Forms[0].Name != mrs.AnError.Name && l.Forms[0].Name != mrs.APanic.Name && !mentionsNonFinite(f)
+	case mrs.Invertive: // where it does not follow from add-subset, it holds only by a wide margin
+		return true
 	case mrs.Exclusive:
 		return holds(mrs.Inclusive)
 	case mrs.Reverse, mrs.PermutativeSize:
