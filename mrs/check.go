@@ -22,6 +22,7 @@ type Verdict struct {
 	Status Status
 	Law    Law  // with the forms that held, or that held until the violation
 	Idle   bool // it held only because the output never varied
+	Touchy bool // some trial was void, since the function is so ill-conditioned there
 	Fatal  bool // some call hung or crashed
 
 	Agreement float64 // of a law that holds: the share of ordinary trials that could be judged
@@ -105,7 +106,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		return Verdict{Status: Undecided, Law: l}
 	}
 	if l.Relation.Family == Edge { // it makes its own awkward inputs
-		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Agreement: agreement}
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
 	idle := !c.varied
 	for _, class := range awkwardClasses {
@@ -120,7 +121,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		found = c.try(Examples, 0, len(s.Examples)*(1+2*rounds))
 	}
 	if found == nil {
-		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Fatal: c.fatal, Agreement: agreement}
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
 	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
@@ -137,6 +138,7 @@ type checker struct {
 	agreed  int
 	seen    []Value // the outputs of the first trial
 	varied  bool
+	touchy  bool
 	fatal   bool
 }
 
@@ -216,7 +218,7 @@ func (c *checker) weigh(t *trial) *Counterexample {
 	if len(kept) < len(c.forms) {
 		kept = append(kept, c.forms[len(kept):]...)
 	}
-	c.forms = kept
+	c.forms, c.touchy = kept, c.touchy || t.excused
 	if c.seen == nil {
 		c.seen = t.runs[0].Outputs
 	}

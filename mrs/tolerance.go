@@ -105,14 +105,14 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 		return verdict, want
 	}
 	noise := t.noiseIn(out) * math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))
-	if math.IsInf(noise, 0) {
+	if !math.IsInf(noise, 0) && compare(f.order, want, got, tolerance+16*noise) == disagrees {
+		return disagrees, want
+	}
+	if noise > scale/1000 { // so blurred that anything would agree
+		t.excused = true
 		return silent, want
 	}
-	verdict = compare(f.order, want, got, tolerance+16*noise)
-	if verdict == agrees && noise > scale/1000 { // so blurred that anything would agree
-		return silent, want
-	}
-	return verdict, want
+	return agrees, want
 }
 
 func agreementIf(ok bool) agreement {

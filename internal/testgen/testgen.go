@@ -30,41 +30,50 @@ const leastAgreement = 0.45
 
 // Inspect selects the laws of a function that can still be called.
 func (s *Selection) Inspect(f *check.Function) {
-	if f.Prints() {
+	// A test should not print, nor pin the many inner fields of a receiver.
+	if sample := f.Subject.Sample(); f.Prints() || f.Domain.Entry.Exposed && sample != nil && len(sample.Outputs) > 8 {
 		return
 	}
-	// Where a relation is violated, it may still hold for some of the outputs.
-	sample := f.Subject.Sample()
-	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
-	var laws []mrs.Law
 	// A function that breaks one identity on rare inputs may break others on rarer ones.
 	erratic := slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
 		return v.Status == mrs.Violated && v.Counterexample.Class == mrs.Zeros && !v.Counterexample.Runs[0].Finite()
 	})
-	for _, v := range f.Verdicts {
-		if v.Status == mrs.Violated && several && !v.Law.Relation.Positive && v.Law.Partner == nil && v.Law.Relation.Family != mrs.Purity && v.Law.Relation.Family != mrs.Edge {
-			v = f.Subject.Check(mrs.Law{Relation: v.Law.Relation, Only: v.Law.Only, Partial: true})
-		}
-		if v.Status != mrs.Holds || v.Idle || v.Fatal || implied(f, v.Law) {
-			continue
-		}
-		if survives(f, v.Law, s.Rounds) {
+	var laws []mrs.Law
+	for _, v := range candidates(f) {
+		again := f.Subject.CheckRounds(v.Law, s.Rounds)
+		if sound(again) {
 			laws = append(laws, v.Law)
-		} else if !fragile(f, v.Law) && v.Agreement >= leastAgreement {
-			erratic = true
 		}
+		erratic = erratic || again.Touchy || !sound(again) && !fragile(f, v.Law) && v.Agreement >= leastAgreement
 	}
 	laws = slices.DeleteFunc(laws, func(l mrs.Law) bool {
 		doubtful := fragile(f, l) || erratic && l.Relation.Family != mrs.Purity && l.Relation.Family != mrs.Edge
-		return doubtful && !survives(f, l, 12*s.Rounds)
+		return doubtful && !sound(f.Subject.CheckRounds(l, 12*s.Rounds))
 	})
 	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != mrs.Purity }) {
 		s.Add(f, laws...)
 	}
 }
 
-func survives(f *check.Function, l mrs.Law, rounds int) bool {
-	v := f.Subject.CheckRounds(l, rounds)
+// candidates returns the verdicts on the laws that hold and say something.
+// Where a relation is violated, it may still hold for some of the outputs.
+func candidates(f *check.Function) []mrs.Verdict {
+	sample := f.Subject.Sample()
+	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
+	var found []mrs.Verdict
+	for _, v := range f.Verdicts {
+		r := v.Law.Relation
+		if v.Status == mrs.Violated && several && !r.Positive && !slices.Contains([]string{mrs.Pair, mrs.Purity, mrs.Edge}, r.Family) {
+			v = f.Subject.Check(mrs.Law{Relation: r, Only: v.Law.Only, Partial: true})
+		}
+		if v.Status == mrs.Holds && !v.Idle && !v.Fatal && !implied(f, v.Law) {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+func sound(v mrs.Verdict) bool {
 	return v.Status == mrs.Holds && !v.Fatal && v.Agreement >= leastAgreement
 }
 
