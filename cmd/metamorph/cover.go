@@ -166,7 +166,7 @@ func (r *coverReport) print(w io.Writer) {
 		}
 	}
 	r.searchFooter.print(w, "they record what the code does today")
-	if !path {
+	if !path && len(r.Functions) > 0 {
 		fmt.Fprintf(w, "reached %d of %d branches in %s, with %s\n", r.Reached, r.Targets, count(len(r.Functions), "function"), count(inputs, "input"))
 	}
 }

@@ -100,6 +100,10 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 		Fset:       prog.Fset,
 	}, patterns...)
 	if err != nil {
+		// The go command's own words are the useful part.
+		if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok && ctx.Err() == nil {
+			err = errors.New(strings.TrimSpace(said))
+		}
 		return nil, fmt.Errorf("loading %s: %w", strings.Join(patterns, " "), err)
 	}
 	// Nothing reads the standard library's syntax, and the collector would go over it again and again.
