@@ -20,7 +20,14 @@ import (
 // To check the package again for each would take longer than to run its tests.
 // So many mutated declarations, all named _, are checked beside one another.
 func keepValid(ctx context.Context, p *instrument.Package, mutants []*Mutant) ([]*Mutant, error) {
-	v := validator{p, importSpans(p)}
+	v := validator{p, importSpans(p), map[*ast.BlockStmt][]ast.Stmt{}}
+	for _, file := range p.Syntax {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.FuncDecl); ok {
+				v.skeletons[f.Body] = skeleton(p.TypesInfo, f.Body)
+			}
+		}
+	}
 	bad, err := v.invalid(ctx, mutants)
 	if err != nil {
 		return nil, err
@@ -37,8 +44,9 @@ func keepValid(ctx context.Context, p *instrument.Package, mutants []*Mutant) ([
 }
 
 type validator struct {
-	pkg     *instrument.Package
-	imports map[*instrument.File]map[*types.Package][2]*ast.Ident // the first and last use of each
+	pkg       *instrument.Package
+	imports   map[*instrument.File]map[*types.Package][2]*ast.Ident // the first and last use of each
+	skeletons map[*ast.BlockStmt][]ast.Stmt
 }
 
 func importSpans(p *instrument.Package) map[*instrument.File]map[*types.Package][2]*ast.Ident {
@@ -73,7 +81,7 @@ func (v validator) invalid(ctx context.Context, mutants []*Mutant) (map[*Mutant]
 	var batches [][]*Mutant
 	var local []*Mutant
 	for _, m := range mutants {
-		if m.standIn() == "" {
+		if v.standIn(m) == "" {
 			batches = append(batches, []*Mutant{m})
 		} else {
 			local = append(local, m)
@@ -101,7 +109,7 @@ func (v validator) invalid(ctx context.Context, mutants []*Mutant) (map[*Mutant]
 
 // standIn returns a declaration that type-checks if and only if the mutant does,
 // or "" if the mutant can break other declarations.
-func (m *Mutant) standIn() string {
+func (v validator) standIn(m *Mutant) string {
 	var outer ast.Node
 	for c := range m.change.at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
 		outer = c.Node()
@@ -111,7 +119,11 @@ func (m *Mutant) standIn() string {
 		if f.Body == nil || m.change.start < f.Body.Pos() {
 			return ""
 		}
-		text, name := m.within(f), int(f.Name.Pos()-f.Pos())
+		name := int(f.Name.Pos() - f.Pos())
+		text, short := m.onSkeleton(f, v.skeletons[f.Body])
+		if !short {
+			text = m.within(f)
+		}
 		return text[:name] + "_" + text[name+len(f.Name.Name):]
 	case *ast.FuncLit:
 		return "var _ = " + m.within(f)
@@ -132,7 +144,7 @@ func (v validator) check(batch []*Mutant) (bad []*Mutant) {
 		}
 		return file
 	}
-	if m := batch[0]; m.standIn() == "" {
+	if m := batch[0]; v.standIn(m) == "" {
 		files := slices.Clone(v.pkg.Syntax)
 		file := parse(string(m.File.Text[:m.Start]) + m.Text + string(m.File.Text[m.End:]))
 		if files[slices.Index(files, m.File.Syntax)] = file; file == nil || v.pkg.TypeErrors(files, nil) != nil {
@@ -146,7 +158,7 @@ func (v validator) check(batch []*Mutant) (bad []*Mutant) {
 	}
 	owner := map[*token.File]*Mutant{}
 	for _, m := range batch {
-		standIn := parse("package p;" + m.standIn())
+		standIn := parse("package p;" + v.standIn(m))
 		if standIn == nil || v.orphansImport(m) {
 			bad = append(bad, m)
 			continue
