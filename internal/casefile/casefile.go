@@ -55,6 +55,7 @@ type File struct {
 	pkg    *load.Package
 	prefix string            // of the helpers
 	tests  map[string]string // by name
+	read   map[string]string // the functions of the file, as last read
 	fresh  []string          // the names of those that this run wrote
 }
 
@@ -67,15 +68,24 @@ func (k Kind) Open(pkg *load.Package, scope *gofile.Scope) (*File, error) {
 	for scope.Declares(f.Observer()) {
 		f.prefix += "x"
 	}
-	old, err := scope.ReadFuncs(filepath.Join(pkg.Dir, k.FileName()))
-	for _, fn := range load.Declared(pkg) { // a test goes with its function
-		for name, source := range old {
-			if base := f.TestName(fn, ""); name == base || strings.HasPrefix(name, base+variantMark) {
-				f.tests[name] = source
+	_, err := f.catchUp()
+	return f, err
+}
+
+// catchUp takes in the tests that were written since the file was last read,
+// perhaps by another run, and reports whether there were any.
+func (f *File) catchUp() (changed bool, err error) {
+	present, err := f.Scope.ReadFuncs(filepath.Join(f.pkg.Dir, f.FileName()))
+	for _, fn := range load.Declared(f.pkg) { // a test goes with its function
+		base := f.TestName(fn, "")
+		for name, source := range present {
+			if (name == base || strings.HasPrefix(name, base+variantMark)) && source != f.read[name] && !slices.Contains(f.fresh, name) {
+				f.tests[name], changed = source, true
 			}
 		}
 	}
-	return f, err
+	f.read = present
+	return changed, err
 }
 
 const variantMark = "_at_"
@@ -146,8 +156,17 @@ func (f *File) Write(ctx context.Context, c load.Config) (Summary, error) {
 			return s, err
 		}
 		if err = f.try(ctx, c, src); err == nil {
-			s.Tests = len(f.fresh)
-			return s, safefile.Write(path, src, generated)
+			var overtaken bool
+			err := safefile.Exclusively(func() (err error) {
+				if overtaken, err = f.catchUp(); err != nil || overtaken {
+					return err
+				}
+				return safefile.Write(path, src, generated)
+			})
+			if s.Tests = len(f.fresh); err != nil || !overtaken {
+				return s, err
+			}
+			continue
 		}
 		dropped := len(s.Dropped)
 		for _, m := range failure.FindAllStringSubmatch(err.Error(), -1) {

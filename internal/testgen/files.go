@@ -81,13 +81,20 @@ func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package
 	if err := overlay.CompileTests(ctx, c, pkg.Package, files); err != nil {
 		return summary, fmt.Errorf("wrote nothing for %s, since its tests would not compile:\n%w", pkg.PkgPath, err)
 	}
-	if present() != before { // another run wrote it meanwhile, and its tests must be kept too
+	var overtaken bool
+	err = safefile.Exclusively(func() error {
+		if overtaken = present() != before; overtaken {
+			return nil
+		}
+		return safefile.WriteAll(generated,
+			safefile.File{Path: filepath.Join(pkg.Dir, SupportFile), Data: files[SupportFile]},
+			safefile.File{Path: filepath.Join(pkg.Dir, TestsFile), Data: files[TestsFile]})
+	})
+	if overtaken { // another run wrote it meanwhile, and its tests must be kept too
 		return s.Write(ctx, c, pkg)
 	}
 	summary.File = load.Relative(filepath.Join(pkg.Dir, TestsFile))
-	return summary, safefile.WriteAll(generated,
-		safefile.File{Path: filepath.Join(pkg.Dir, SupportFile), Data: files[SupportFile]},
-		safefile.File{Path: filepath.Join(pkg.Dir, TestsFile), Data: files[TestsFile]})
+	return summary, err
 }
 
 func newWriter(pkg *check.Package) (*writer, error) {
