@@ -73,7 +73,7 @@ func Inspect(f *check.Function, prediction predict.Function) []*Finding {
 	found := shrunk(f, declared(f))
 	if len(found) == 0 {
 		for _, rule := range []func(*check.Function) []*Finding{
-			meant, paired, awkward, cancelling,
+			meant, paired, awkward, overflowing, cancelling,
 			func(f *check.Function) []*Finding { return predicted(f, prediction) },
 		} {
 			if candidates := shrunk(f, rule(f)); len(candidates) > 0 {

@@ -125,14 +125,19 @@ func picksAnElement(c *mrs.Counterexample) bool {
 
 var avoidsOverflow = regexp.MustCompile(`(?i)\b(without|avoid\w*|prevent\w*)\s+(\w+\s+)?(over|under)flow(\s+(and|or)\s+\w+flow)?`)
 
-// cancelling finds the loss of digits, and of range where that is promised.
-func cancelling(f *check.Function) (found []*Finding) {
+// overflowing finds a loss of range that the doc comment promises to avoid.
+func overflowing(f *check.Function) []*Finding {
 	for _, v := range f.Verdicts {
 		word := map[*mrs.Relation]string{mrs.HugeScale: "overflow", mrs.TinyScale: "underflow"}[v.Law.Relation]
 		if word != "" && v.Status == mrs.Violated && strings.Contains(avoidsOverflow.FindString(f.Decl.Doc.Text()), word) && !contrived(f) {
 			return []*Finding{{Relation: v.Law.Name(), Reason: Meaning, Verdict: v, Because: "its doc comment says that it avoids " + word}}
 		}
 	}
+	return nil
+}
+
+// cancelling finds a loss of digits.
+func cancelling(f *check.Function) (found []*Finding) {
 	// Sums over samples have stable forms. A formula in a few numbers may have none worth its cost.
 	if len(f.Subject.Variables()) == 0 || contrived(f) || !public(f) && len(f.Subject.With(mrs.Option)) > 0 {
 		return nil
