@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/token"
 	"io/fs"
 	"maps"
 	"os"
@@ -32,15 +31,13 @@ type Kind struct {
 // FileName returns the name of the file.
 func (k Kind) FileName() string { return "metamorph_" + k.Name + "_test.go" }
 
-var generated = safefile.Prefix(safefile.GoHeader)
-
 // Writable returns an error if the file may not be written for one of the packages.
 func (k Kind) Writable(prog *load.Program) error {
 	for _, pkg := range prog.Packages {
-		if pkg.Module == nil || !pkg.Module.Main {
-			return fmt.Errorf("%s is not part of your module, so tests cannot be written into it; run this in a checkout of it", pkg.PkgPath)
+		if err := pkg.Writable(); err != nil {
+			return err
 		}
-		if err := safefile.Check(filepath.Join(pkg.Dir, k.FileName()), generated); err != nil {
+		if err := safefile.Check(filepath.Join(pkg.Dir, k.FileName()), safefile.GeneratedGo); err != nil {
 			return err
 		}
 	}
@@ -92,13 +89,7 @@ const variantMark = "_at_"
 
 // TestName returns the name of the test of fn, or of a further one if variant is set.
 func (f *File) TestName(fn *load.Func, variant string) string {
-	name := strings.ReplaceAll(fn.Short, ".", "_")
-	if !token.IsExported(name) {
-		name = "_" + name
-	}
-	for name = "Test" + gofile.Exported(f.Name) + name; f.Scope.Declares(name); {
-		name += "_"
-	}
+	name := f.Scope.Unused(gofile.TestName("Test"+gofile.Exported(f.Name), fn.Short))
 	if variant != "" {
 		name += variantMark + variant
 	}
@@ -108,16 +99,8 @@ func (f *File) TestName(fn *load.Func, variant string) string {
 // Observer returns what the file calls [observe.Observe].
 func (f *File) Observer() string { return f.prefix + "Observe" }
 
-// Local returns a name for a variable that hides nothing.
-func (f *File) Local(name string) string {
-	for f.Scope.Declares(name) {
-		name += "_"
-	}
-	return name
-}
-
 // T returns the name of each test's *testing.T.
-func (f *File) T() string { return f.Local("t") }
+func (f *File) T() string { return f.Scope.Unused("t") }
 
 // Set replaces a test by one with the given body, or removes it if that is empty.
 func (f *File) Set(name, body string) {
@@ -161,7 +144,7 @@ func (f *File) Write(ctx context.Context, c load.Config) (Summary, error) {
 				if overtaken, err = f.catchUp(); err != nil || overtaken {
 					return err
 				}
-				return safefile.Write(path, src, generated)
+				return safefile.Write(path, src, safefile.GeneratedGo)
 			})
 			if s.Tests = len(f.fresh); err != nil || !overtaken {
 				return s, err

@@ -22,7 +22,7 @@ func (f *File) Table(e *harness.Entry, cases []Case) string {
 		return ""
 	}
 	var fields, rows strings.Builder
-	test, want := f.Local("test"), "want"
+	test, want := f.Scope.Unused("test"), "want"
 	args, verbs := []string{e.Source()}, []string{}
 	for _, leaf := range e.Leaves {
 		fmt.Fprintf(&fields, "%s %s\n", leaf.Name, f.Scope.Type(leaf.Type))

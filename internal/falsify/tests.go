@@ -47,7 +47,7 @@ func (v *Violation) tester(file *casefile.File) string {
 	}
 	t := file.T()
 	for taken[t] {
-		t = file.Local(t + "t")
+		t = file.Scope.Unused(t + "t")
 	}
 	return t
 }

@@ -34,6 +34,14 @@ func (s *Scope) Declares(name string) bool {
 	return s.Taken[name] || s.paths[name] != "" || s.Package.Scope().Lookup(name) != nil
 }
 
+// Unused returns name, lengthened until it hides nothing at the top level of the file.
+func (s *Scope) Unused(name string) string {
+	for s.Declares(name) {
+		name += "_"
+	}
+	return name
+}
+
 // Import returns the name under which the file sees a package, which is the usual one if that is free.
 func (s *Scope) Import(path, name string) string {
 	s.mu.Lock()
@@ -139,6 +147,15 @@ func scan(src string, visit func(offset int, name string, selected, qualifies bo
 		}
 		previous = tok
 	}
+}
+
+// TestName returns the name of a kind of test of Func or Type.Method. Names that differ only in case stay apart.
+func TestName(prefix, function string) string {
+	name := strings.ReplaceAll(function, ".", "_")
+	if !token.IsExported(name) {
+		name = "_" + name
+	}
+	return prefix + name
 }
 
 // Exported turns a name such as "permute-rows" or "Dense.at" into PermuteRows or DenseAt.

@@ -52,6 +52,14 @@ type Package struct {
 // Lookup returns the declaration of fn, or nil if that is in another package.
 func (p *Package) Lookup(fn *types.Func) *Func { return p.byObject[fn] }
 
+// Writable returns an error if p is not the user's own, so that no test may be written into it.
+func (p *Package) Writable() error {
+	if p.Module == nil || !p.Module.Main {
+		return fmt.Errorf("%s is not part of your module, so tests cannot be written into it; run this in a checkout of it", p.PkgPath)
+	}
+	return nil
+}
+
 // A BrokenError describes a package that cannot be used.
 type BrokenError struct {
 	Path   string

@@ -26,19 +26,16 @@ const (
 	SupportFile = "metamorph_support_test.go"
 )
 
-var (
-	generated = safefile.Prefix(safefile.GoHeader)
-	library   = sync.OnceValues(func() (*gofile.Library, error) { return gofile.ParseLibrary(mrs.Source) })
-)
+var library = sync.OnceValues(func() (*gofile.Library, error) { return gofile.ParseLibrary(mrs.Source) })
 
 // Writable returns an error if tests may not be written for pkg.
 func Writable(pkg *load.Package) error {
-	if pkg.Module == nil || !pkg.Module.Main {
-		return fmt.Errorf("%s is not part of your module, so tests cannot be written into it; run this in a checkout of it", pkg.PkgPath)
+	if err := pkg.Writable(); err != nil {
+		return err
 	}
 	return errors.Join(
-		safefile.Check(filepath.Join(pkg.Dir, TestsFile), generated),
-		safefile.Check(filepath.Join(pkg.Dir, SupportFile), generated))
+		safefile.Check(filepath.Join(pkg.Dir, TestsFile), safefile.GeneratedGo),
+		safefile.Check(filepath.Join(pkg.Dir, SupportFile), safefile.GeneratedGo))
 }
 
 // A Summary says what was written for a package.
@@ -86,7 +83,7 @@ func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package
 		if overtaken = present() != before; overtaken {
 			return nil
 		}
-		return safefile.WriteAll(generated,
+		return safefile.WriteAll(safefile.GeneratedGo,
 			safefile.File{Path: filepath.Join(pkg.Dir, SupportFile), Data: files[SupportFile]},
 			safefile.File{Path: filepath.Join(pkg.Dir, TestsFile), Data: files[TestsFile]})
 	})

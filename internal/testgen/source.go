@@ -2,7 +2,6 @@ package testgen
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
 	"math"
 	"slices"
@@ -24,13 +23,7 @@ type writer struct {
 
 const testPrefix = "TestMetamorph"
 
-func testName(f *load.Func) string {
-	name := strings.ReplaceAll(f.Short, ".", "_")
-	if !token.IsExported(name) {
-		name = "_" + name
-	}
-	return testPrefix + name
-}
+func testName(f *load.Func) string { return gofile.TestName(testPrefix, f.Short) }
 
 // subtestName avoids the parentheses of Law.Name, which -run would read as a pattern.
 func subtestName(l mrs.Law) string {
@@ -41,7 +34,7 @@ func (w *writer) test(f *check.Function, laws []mrs.Law) {
 	var b strings.Builder
 	testing := w.scope.Import("testing", "testing")
 	// The locals must hide nothing that the subjects mention.
-	subject, partner, t := w.local("f"), w.local("partner"), w.local("t")
+	subject, partner, t := w.scope.Unused("f"), w.scope.Unused("partner"), w.scope.Unused("t")
 	fmt.Fprintf(&b, "func %s(%s *%s.T) {\n%s := %s\n", testName(f.Func), t, testing, subject, w.subject(f, f.Subject))
 	for _, l := range laws {
 		sentence := l.String()
@@ -57,13 +50,6 @@ func (w *writer) test(f *check.Function, laws []mrs.Law) {
 		b.WriteString("})\n")
 	}
 	w.decls[testName(f.Func)] = b.String() + "}"
-}
-
-func (w *writer) local(name string) string {
-	for w.scope.Declares(name) {
-		name += "_"
-	}
-	return name
 }
 
 // ident returns the bundled name of something that package mrs exports.

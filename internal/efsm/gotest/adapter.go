@@ -27,10 +27,7 @@ func (w *writer) adapter(buildLine, typeName string, summary *Summary) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	adapter := strings.ToLower(string([]rune(w.name)[:1])) + string([]rune(w.name)[1:]) + "Adapter"
-	for w.scope.Declares(adapter) {
-		adapter += "_"
-	}
+	adapter := w.scope.Unused(strings.ToLower(string([]rune(w.name)[:1])) + string([]rune(w.name)[1:]) + "Adapter")
 	var b strings.Builder
 	fmt.Fprintf(&b, adapterDoc, adapter, w.model.Name, w.checks[w.model.States[len(w.model.States)-1].Label])
 	field, body := "", "return &"+adapter+"{}"

@@ -48,15 +48,14 @@ type writer struct {
 // binds to the named type or, for "", to the one with the most methods named like inputs.
 // It writes nothing that does not compile.
 func Write(ctx context.Context, c load.Config, pkg *load.Package, s *suite.Suite, typeName string) (*Summary, error) {
-	if pkg.Module == nil || !pkg.Module.Main {
-		return nil, fmt.Errorf("%s is not part of your module, so tests cannot be written into it", pkg.PkgPath)
+	if err := pkg.Writable(); err != nil {
+		return nil, err
 	}
 	w := newWriter(s.Model, gofile.NewScope(pkg.Types))
 	base := strings.ToLower(w.name)
 	testsFile, adapterFile := base+"_efsm_test.go", base+"_adapter_test.go"
 	testsPath, adapterPath := filepath.Join(pkg.Dir, testsFile), filepath.Join(pkg.Dir, adapterFile)
-	generated := safefile.Prefix(safefile.GoHeader)
-	if err := errors.Join(safefile.Check(testsPath, generated), w.scope.TakeTestNames(pkg.Dir, testsFile)); err != nil {
+	if err := errors.Join(safefile.Check(testsPath, safefile.GeneratedGo), w.scope.TakeTestNames(pkg.Dir, testsFile)); err != nil {
 		return nil, err
 	}
 	summary := &Summary{Tests: load.Relative(testsPath), Adapter: load.Relative(adapterPath), NewAdapter: !w.scope.Declares(w.constructor())}
@@ -82,7 +81,7 @@ func Write(ctx context.Context, c load.Config, pkg *load.Package, s *suite.Suite
 			return nil, err
 		}
 	}
-	return summary, safefile.Write(testsPath, files[testsFile], generated)
+	return summary, safefile.Write(testsPath, files[testsFile], safefile.GeneratedGo)
 }
 
 func newWriter(m *efsm.Model, scope *gofile.Scope) *writer {

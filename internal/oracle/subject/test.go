@@ -22,8 +22,8 @@ const testAbout = `// This test calls %s on fresh inputs, and judges its outputs
 
 // WriteTest writes a test that does what Judge does, with only the standard library, and returns its path.
 func (f *Function) WriteTest(ctx context.Context, c load.Config, o *model.Oracle, calls int, seed uint64) (string, error) {
-	if f.Pkg.Module == nil || !f.Pkg.Module.Main {
-		return "", fmt.Errorf("%s is not part of your module, so a test cannot be written into it", f.Pkg.PkgPath)
+	if err := f.Pkg.Writable(); err != nil {
+		return "", err
 	}
 	b, err := f.bind(ctx, o)
 	if err != nil {
@@ -55,14 +55,14 @@ func (f *Function) WriteTest(ctx context.Context, c load.Config, o *model.Oracle
 	if err != nil {
 		return "", err
 	}
-	path, generated := filepath.Join(f.Pkg.Dir, name), safefile.Prefix(safefile.GoHeader)
-	if err := safefile.Check(path, generated); err != nil {
+	path := filepath.Join(f.Pkg.Dir, name)
+	if err := safefile.Check(path, safefile.GeneratedGo); err != nil {
 		return "", err
 	}
 	if err := overlay.CompileTests(ctx, c, f.Pkg, map[string][]byte{name: source}); err != nil {
 		return "", fmt.Errorf("wrote nothing, since the tests of %s would not compile:\n%w", f.Pkg.PkgPath, err)
 	}
-	return load.Relative(path), safefile.Write(path, source, generated)
+	return load.Relative(path), safefile.Write(path, source, safefile.GeneratedGo)
 }
 
 // rawString returns JSON as a Go string. What a raw string cannot hold can only be inside one of JSON's, which has escapes.
