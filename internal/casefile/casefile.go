@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -44,51 +42,40 @@ func (k Kind) Writable(prog *load.Program) error {
 	return nil
 }
 
-// A File is a file of tests being written. It starts with the tests that are there now.
+// A File is some changes to the file of one package.
 type File struct {
 	Kind
 	Scope *gofile.Scope
 
-	pkg    *load.Package
-	prefix string            // of the helpers
-	tests  map[string]string // by name
-	read   map[string]string // the functions of the file, as last read
-	fresh  []string          // the names of those that this run wrote
+	pkg     *load.Package
+	prefix  string // of the helpers
+	changes []change
 }
 
-// Open begins the file of pkg. The scope must be that of the entries that it is to call.
+// A change replaces, removes or adds one test.
+type change struct {
+	fn      *load.Func
+	variant string
+	body    string // empty to remove it
+	further bool   // it takes the first name that is free
+}
+
+// Open begins the changes to the file of pkg. The scope must be that of the entries that it is to call.
 func (k Kind) Open(pkg *load.Package, scope *gofile.Scope) (*File, error) {
 	if err := scope.TakeTestNames(pkg.Dir, k.FileName()); err != nil {
 		return nil, err
 	}
-	f := &File{Kind: k, Scope: scope, pkg: pkg, prefix: k.Name, tests: map[string]string{}}
+	f := &File{Kind: k, Scope: scope, pkg: pkg, prefix: k.Name}
 	for scope.Declares(f.Observer()) {
 		f.prefix += "x"
 	}
-	_, err := f.catchUp()
-	return f, err
-}
-
-// catchUp takes in the tests that were written since the file was last read,
-// perhaps by another run, and reports whether there were any.
-func (f *File) catchUp() (changed bool, err error) {
-	present, err := f.Scope.ReadFuncs(filepath.Join(f.pkg.Dir, f.FileName()))
-	for _, fn := range load.Declared(f.pkg) { // a test goes with its function
-		base := f.TestName(fn, "")
-		for name, source := range present {
-			if (name == base || strings.HasPrefix(name, base+variantMark)) && source != f.read[name] && !slices.Contains(f.fresh, name) {
-				f.tests[name], changed = source, true
-			}
-		}
-	}
-	f.read = present
-	return changed, err
+	return f, nil
 }
 
 const variantMark = "_at_"
 
-// TestName returns the name of the test of fn, or of a further one if variant is set.
-func (f *File) TestName(fn *load.Func, variant string) string {
+// testName returns the name of the test of fn, or of a further one if variant is set.
+func (f *File) testName(fn *load.Func, variant string) string {
 	name := f.Scope.Unused(gofile.TestName("Test"+gofile.Exported(f.Name), fn.Short))
 	if variant != "" {
 		name += variantMark + variant
@@ -102,21 +89,39 @@ func (f *File) Observer() string { return f.prefix + "Observe" }
 // T returns the name of each test's *testing.T.
 func (f *File) T() string { return f.Scope.Unused("t") }
 
-// Set replaces a test by one with the given body, or removes it if that is empty.
-func (f *File) Set(name, body string) {
-	if delete(f.tests, name); body != "" {
-		f.tests[name] = fmt.Sprintf("func %s(%s *%s.T) {\n%s}", name, f.T(), f.Scope.Import("testing", "testing"), body)
-		f.fresh = append(f.fresh, name)
-	}
+// Set replaces a test of fn by one with the given body, or removes it if that is empty.
+// Each variant is a test of its own.
+func (f *File) Set(fn *load.Func, variant, body string) {
+	f.changes = append(f.changes, change{fn: fn, variant: variant, body: body})
 }
 
 // Extend adds a test of fn, and keeps those that it has.
 func (f *File) Extend(fn *load.Func, body string) {
-	name := f.TestName(fn, "")
-	for n := 2; f.tests[name] != ""; n++ {
-		name = f.TestName(fn, fmt.Sprint("run", n))
+	f.changes = append(f.changes, change{fn: fn, body: body, further: true})
+}
+
+// merge returns the source of each test that the file is to have, and the names of the new ones.
+func (f *File) merge(present map[string]string) (tests map[string]string, fresh []string) {
+	tests = map[string]string{}
+	for _, fn := range load.Declared(f.pkg) { // a test goes with its function
+		base := f.testName(fn, "")
+		for name, source := range present {
+			if rest, ok := strings.CutPrefix(name, base); ok && (rest == "" || strings.HasPrefix(rest, variantMark)) {
+				tests[name] = source
+			}
+		}
 	}
-	f.Set(name, body)
+	for _, c := range f.changes {
+		name := f.testName(c.fn, c.variant)
+		for n := 2; c.further && tests[name] != ""; n++ {
+			name = f.testName(c.fn, fmt.Sprint("run", n))
+		}
+		if delete(tests, name); c.body != "" {
+			tests[name] = fmt.Sprintf("func %s(%s *%s.T) {\n%s}", name, f.T(), f.Scope.Import("testing", "testing"), c.body)
+			fresh = append(fresh, name)
+		}
+	}
+	return tests, fresh
 }
 
 // A Summary says what was written.
@@ -131,46 +136,42 @@ var failure = regexp.MustCompile(`(?m)^--- FAIL: (\S+)`)
 // Write writes the file, or removes it if it has no test. It writes nothing
 // that does not compile, and no test that fails unless it is meant to.
 func (f *File) Write(ctx context.Context, c load.Config) (Summary, error) {
-	path := filepath.Join(f.pkg.Dir, f.FileName())
-	s := Summary{File: load.Relative(path)}
-	for len(f.tests) > 0 {
-		src, err := f.source(c)
-		if err != nil {
-			return s, err
-		}
-		if err = f.try(ctx, c, src); err == nil {
-			var overtaken bool
-			err := safefile.Exclusively(func() (err error) {
-				if overtaken, err = f.catchUp(); err != nil || overtaken {
-					return err
-				}
-				return safefile.Write(path, src, safefile.GeneratedGo)
-			})
-			if s.Tests = len(f.fresh); err != nil || !overtaken {
-				return s, err
-			}
-			continue
-		}
-		dropped := len(s.Dropped)
-		for _, m := range failure.FindAllStringSubmatch(err.Error(), -1) {
-			if i := slices.Index(f.fresh, m[1]); i >= 0 {
-				delete(f.tests, m[1])
-				f.fresh, s.Dropped = slices.Delete(f.fresh, i, i+1), append(s.Dropped, m[1])
-			}
-		}
-		if dropped == len(s.Dropped) {
-			return s, fmt.Errorf("wrote nothing for %s, since its tests would not run:\n%w", f.pkg.PkgPath, err)
-		}
-	}
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return s, err
-	}
-	return s, nil
+	s := Summary{File: load.Relative(filepath.Join(f.pkg.Dir, f.FileName()))}
+	err := f.Scope.Update(f.pkg.Dir, f.FileName(), func(present map[string]string) (map[string][]byte, error) {
+		tests, fresh := f.merge(present)
+		src, dropped, err := f.settle(ctx, c, tests, fresh)
+		s.Tests, s.Dropped = len(fresh)-len(dropped), dropped
+		return map[string][]byte{f.FileName(): src}, err
+	})
+	return s, err
 }
 
-// try runs the new tests against the package as it is, several times.
-func (f *File) try(ctx context.Context, c load.Config, src []byte) (err error) {
-	if f.Failing || len(f.fresh) == 0 {
+// settle drops the fresh tests that fail, and returns the file of the rest, or nil if there are none.
+func (f *File) settle(ctx context.Context, c load.Config, tests map[string]string, fresh []string) (src []byte, dropped []string, err error) {
+	for len(tests) > 0 {
+		if src, err = f.source(c, tests); err != nil {
+			return nil, nil, err
+		}
+		if err = f.try(ctx, c, src, fresh); err == nil {
+			return src, dropped, nil
+		}
+		before := len(dropped)
+		for _, m := range failure.FindAllStringSubmatch(err.Error(), -1) {
+			if name := m[1]; tests[name] != "" && slices.Contains(fresh, name) {
+				delete(tests, name)
+				dropped = append(dropped, name)
+			}
+		}
+		if len(dropped) == before {
+			return nil, nil, fmt.Errorf("wrote nothing for %s, since its tests would not run:\n%w", f.pkg.PkgPath, err)
+		}
+	}
+	return nil, dropped, nil
+}
+
+// try runs the fresh tests against the package as it is, several times.
+func (f *File) try(ctx context.Context, c load.Config, src []byte, fresh []string) (err error) {
+	if f.Failing || len(fresh) == 0 {
 		return overlay.CompileTests(ctx, c, f.pkg, map[string][]byte{f.FileName(): src})
 	}
 	w, err := overlay.New(ctx, c, f.pkg)
@@ -181,21 +182,21 @@ func (f *File) try(ctx context.Context, c load.Config, src []byte) (err error) {
 	if err := w.Put(f.FileName(), src); err != nil {
 		return err
 	}
-	run := "^Test" + gofile.Exported(f.Name) + "(" + strings.ReplaceAll(strings.Join(f.fresh, "|"), "Test"+gofile.Exported(f.Name), "") + ")$"
+	run := "^Test" + gofile.Exported(f.Name) + "(" + strings.ReplaceAll(strings.Join(fresh, "|"), "Test"+gofile.Exported(f.Name), "") + ")$"
 	_, err = w.Go(ctx, "test", "-vet=off", "-count=20", "-timeout=2m", "-run", run, f.pkg.PkgPath)
 	return err
 }
 
 var library = sync.OnceValues(func() (*gofile.Library, error) { return gofile.ParseLibrary(observe.Source) })
 
-func (f *File) source(c load.Config) ([]byte, error) {
+func (f *File) source(c load.Config, tests map[string]string) ([]byte, error) {
 	lib, err := library()
 	if err != nil {
 		return nil, err
 	}
 	var body strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(f.tests)) {
-		body.WriteString(f.tests[name] + "\n\n")
+	for _, name := range slices.Sorted(maps.Keys(tests)) {
+		body.WriteString(tests[name] + "\n\n")
 	}
 	if gofile.Identifiers(body.String())[f.Observer()] {
 		body.WriteString(lib.Bundle(f.Scope, f.prefix, map[string]bool{"Observe": true}))

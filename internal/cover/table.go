@@ -89,11 +89,11 @@ func (p *Package) Write(ctx context.Context, c load.Config) (casefile.Summary, e
 		variant = p.path.name()
 	} else {
 		for _, f := range p.Funcs { // it may be skipped now
-			file.Set(file.TestName(f, ""), "")
+			file.Set(f, "", "")
 		}
 	}
 	for _, f := range p.Functions {
-		file.Set(file.TestName(f.Func, variant), file.Table(f.Entry, f.Cases))
+		file.Set(f.Func, variant, file.Table(f.Entry, f.Cases))
 	}
 	return file.Write(ctx, c)
 }

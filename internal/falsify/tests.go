@@ -34,7 +34,7 @@ func (p *Package) Write(ctx context.Context, c load.Config) (casefile.Summary, e
 					file.T(), fmt.Sprint(v.Kind, "_line_", v.Where().Line), t, file.Scope.Import("testing", "testing"), v.test(file, t))
 			}
 		}
-		file.Set(file.TestName(f, ""), body.String())
+		file.Set(f, "", body.String())
 	}
 	return file.Write(ctx, c)
 }

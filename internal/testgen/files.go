@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,11 +48,6 @@ type Summary struct {
 // functions that c leaves out, and writes nothing that does not compile.
 func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package) (Summary, error) {
 	summary := Summary{Package: pkg.PkgPath}
-	present := func() string {
-		text, _ := os.ReadFile(filepath.Join(pkg.Dir, TestsFile)) // keepOthers reports any error
-		return string(text)
-	}
-	before := present()
 	w, err := newWriter(pkg)
 	if err != nil {
 		return summary, err
@@ -65,32 +58,20 @@ func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package
 			summary.Functions, summary.Relations = summary.Functions+1, summary.Relations+len(laws)
 		}
 	}
-	if err := w.keepOthers(pkg); err != nil {
-		return summary, err
-	}
-	files, err := w.files(c, pkg.Package)
-	if err != nil {
-		return summary, err
-	}
-	if files == nil {
-		return summary, removeStale(pkg.Dir)
-	}
-	if err := overlay.CompileTests(ctx, c, pkg.Package, files); err != nil {
-		return summary, fmt.Errorf("wrote nothing for %s, since its tests would not compile:\n%w", pkg.PkgPath, err)
-	}
-	var overtaken bool
-	err = safefile.Exclusively(func() error {
-		if overtaken = present() != before; overtaken {
-			return nil
+	fresh := w.decls
+	err = w.scope.Update(pkg.Dir, TestsFile, func(present map[string]string) (map[string][]byte, error) {
+		w.decls = maps.Clone(fresh)
+		w.keepOthers(pkg, present)
+		files, err := w.files(c, pkg.Package)
+		if summary.File = ""; err != nil || files == nil {
+			return map[string][]byte{TestsFile: nil, SupportFile: nil}, err
 		}
-		return safefile.WriteAll(safefile.GeneratedGo,
-			safefile.File{Path: filepath.Join(pkg.Dir, SupportFile), Data: files[SupportFile]},
-			safefile.File{Path: filepath.Join(pkg.Dir, TestsFile), Data: files[TestsFile]})
+		if err := overlay.CompileTests(ctx, c, pkg.Package, files); err != nil {
+			return nil, fmt.Errorf("wrote nothing for %s, since its tests would not compile:\n%w", pkg.PkgPath, err)
+		}
+		summary.File = load.Relative(filepath.Join(pkg.Dir, TestsFile))
+		return files, nil
 	})
-	if overtaken { // another run wrote it meanwhile, and its tests must be kept too
-		return s.Write(ctx, c, pkg)
-	}
-	summary.File = load.Relative(filepath.Join(pkg.Dir, TestsFile))
 	return summary, err
 }
 
@@ -109,11 +90,7 @@ func newWriter(pkg *check.Package) (*writer, error) {
 }
 
 // keepOthers carries over the declarations of the present file that this run does not replace.
-func (w *writer) keepOthers(pkg *check.Package) error {
-	old, err := w.scope.ReadFuncs(filepath.Join(pkg.Dir, TestsFile))
-	if err != nil {
-		return err
-	}
+func (w *writer) keepOthers(pkg *check.Package, old map[string]string) {
 	for _, f := range load.Declared(pkg.Package) {
 		name := testName(f)
 		if text, ok := old[name]; ok && !slices.ContainsFunc(pkg.Funcs, func(g *load.Func) bool { return g.Obj == f.Obj }) {
@@ -125,7 +102,6 @@ func (w *writer) keepOthers(pkg *check.Package) error {
 			}
 		}
 	}
-	return nil
 }
 
 // files returns the two files by name, or nil if there is no test.
@@ -174,13 +150,3 @@ const (
 
 	supportAbout = `// This file makes the inputs and compares the outputs for ` + TestsFile + `.`
 )
-
-// removeStale removes the files of a package that has no test left.
-func removeStale(dir string) error {
-	for _, name := range []string{TestsFile, SupportFile} {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
