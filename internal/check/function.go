@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -18,7 +19,7 @@ const (
 func (f *Function) check(o Options, partners partnerIndex) {
 	f.Directives, _ = ParseDirectives(f.Func) // Run has reported any error
 	rounds := max(1, o.Rounds)
-	repeatable := f.Subject.CheckRounds(mrs.Law{Relation: mrs.Deterministic}, rounds)
+	repeatable := f.Check(mrs.Law{Relation: mrs.Deterministic}, rounds)
 	for _, law := range f.laws(partners) {
 		v := mrs.Verdict{Status: mrs.Undecided, Law: law}
 		switch {
@@ -30,16 +31,16 @@ func (f *Function) check(o Options, partners partnerIndex) {
 			// What hangs on one such input is likely to hang on the next, at a second a time.
 		case law.Relation == mrs.HugeScale || law.Relation == mrs.TinyScale:
 			if law.Forms = f.scaleForms(); law.Forms != nil {
-				v = f.Subject.CheckRounds(law, rounds)
+				v = f.Check(law, rounds)
 			}
 		case law.Relation == mrs.LargeShift:
 			if law.Forms = f.shiftForms(law.Only); law.Forms != nil {
-				v = f.Subject.CheckRounds(law, rounds)
+				v = f.Check(law, rounds)
 			}
 		case law.Relation.Positive: // an inequality may fail only now and then
-			v = f.Subject.CheckRounds(law, rounds+1)
+			v = f.Check(law, rounds+1)
 		default:
-			v = f.Subject.CheckRounds(law, rounds)
+			v = f.Check(law, rounds)
 		}
 		if v.Status == mrs.Violated && o.Shrink {
 			v.Counterexample = f.Subject.Shrink(v, shrinkBudget)
@@ -49,6 +50,26 @@ func (f *Function) check(o Options, partners partnerIndex) {
 			f.Verdicts = append(f.Verdicts, v)
 		}
 	}
+}
+
+// Screen checks a law as fast as it can. The verdict may lack a counterexample.
+func (f *Function) Screen(l mrs.Law, rounds int) mrs.Verdict {
+	var partner *harness.Entry
+	if l.Partner != nil {
+		partner = f.Partners[l.Partner].Domain.Entry
+	}
+	if v, ok := f.session.Screen(f.Domain.Entry, partner, f.Subject, l, rounds); ok {
+		return v
+	}
+	return f.Subject.CheckRounds(l, rounds)
+}
+
+// Check checks a law. A violation is found again call by call, for its counterexample; most come at once.
+func (f *Function) Check(l mrs.Law, rounds int) mrs.Verdict {
+	if v := f.Screen(l, rounds); v.Status != mrs.Violated || v.Counterexample != nil {
+		return v
+	}
+	return f.Subject.CheckRounds(l, rounds)
 }
 
 // laws returns the laws to try, in the order of the catalogue.
@@ -125,7 +146,7 @@ func (f *Function) shiftForms(only string) []mrs.Form {
 			continue
 		case v.Status == mrs.Holds && out < len(v.Law.Forms) && v.Law.Forms[out].Name != mrs.ShiftedPerElement.Name:
 			one[out] = v.Law.Forms[out]
-		case f.Subject.Check(mrs.Law{Relation: mrs.Shift, Only: only, Forms: one}).Status != mrs.Holds:
+		case f.Screen(mrs.Law{Relation: mrs.Shift, Only: only, Forms: one}, 1).Status != mrs.Holds:
 			continue
 		}
 		if forms == nil {

@@ -32,7 +32,7 @@ func meant(f *check.Function) (found []*Finding) {
 			if sample := f.Subject.Sample(); returnsOneNumber(sample) && len(sample.Outputs) > 1 {
 				law.Forms = append(law.Forms, mrs.Free)
 			}
-			if v := f.Subject.Check(law); v.Status == mrs.Violated && !m.excuses(f, v.Counterexample) {
+			if v := f.Check(law, 1); v.Status == mrs.Violated && !m.excuses(f, v.Counterexample) {
 				found = append(found, &Finding{Relation: law.Name(), Reason: Meaning, Verdict: v, Because: fmt.Sprintf("its %s says that it is %s", m.source, m.noun)})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -24,9 +25,10 @@ import (
 // What the overlay adds to the user's package. The table imports nothing of
 // ours, so that it makes no cycle even in the standard library.
 const (
-	tableFile = "metamorph_table.go"
-	tableName = "MetamorphTable"
-	workerDir = "metamorph_worker"
+	tableFile  = "metamorph_table.go"
+	tableName  = "MetamorphTable"
+	workerDir  = "metamorph_worker"
+	commandDir = "metamorph_main"
 )
 
 // A slot is one function in the worker's table.
@@ -96,21 +98,34 @@ func (p *Program) table(packageName string, slots []*slot) []byte {
 }
 
 // putWorker adds the main package, and returns the go command's name for it.
+//
+// The worker's own code goes in a package at the root of the module, where it
+// imports nothing of the user's, so that the go command compiles it only once.
 func (p *Program) putWorker() (string, error) {
 	library, err := workerLibrary()
 	if err != nil {
 		return "", err
 	}
 	scope := gofile.NewScope(types.NewPackage("main", "main"))
-	body := library.Bundle(scope, "", map[string]bool{"Serve": true})
-	body += fmt.Sprintf("func main() { Serve(%s.%s) }\n", scope.Import(p.Package.PkgPath, "subject"), tableName)
-	src := fmt.Appendf(nil, "%s\npackage main\n%s%s", overlay.VersionLine(p.Package), scope.Imports(body), body)
-	if p.workspace.Vendored() {
-		path := filepath.Join(p.workspace.Scratch, "main.go")
-		return path, os.WriteFile(path, src, 0o600)
+	file := func(name, body string) []byte {
+		return fmt.Appendf(nil, "%s\npackage %s\n%s%s", overlay.VersionLine(p.Package), name, scope.Imports(body), body)
 	}
-	// Below the package, it may import it even if that is internal.
-	return p.Package.PkgPath + "/" + workerDir, p.workspace.Put(filepath.Join(workerDir, "main.go"), src)
+	serve := library.Bundle(scope, "", map[string]bool{"Serve": true})
+	table := scope.Import(p.Package.PkgPath, "tested") + "." + tableName
+	if p.workspace.Vendored() {
+		main := filepath.Join(p.workspace.Scratch, "main.go")
+		return main, os.WriteFile(main, file("main", serve+"func main() { Serve("+table+") }\n"), 0o600)
+	}
+	modulePath := "" // as for the standard library
+	if p.Package.Module != nil {
+		modulePath = p.Package.Module.Path
+	}
+	root := strings.TrimSuffix(p.workspace.Dir, filepath.FromSlash(strings.TrimPrefix(p.Package.PkgPath, modulePath)))
+	main := fmt.Sprintf("func main() { %s.Serve(%s) }\n", scope.Import(path.Join(modulePath, workerDir), "worker"), table)
+	// Below the package, the command may import it even if that is internal.
+	return path.Join(p.Package.PkgPath, commandDir), errors.Join(
+		p.workspace.Put(filepath.Join(root, workerDir, "worker.go"), file("worker", serve)),
+		p.workspace.Put(filepath.Join(commandDir, "main.go"), file("main", main)))
 }
 
 // putSources adds the test files that hold generators and the caller's own, and makes
@@ -126,12 +141,12 @@ func (p *Program) putSources(plan *planner) (string, error) {
 		}
 	}
 	sources := map[string][]byte{}
-	for _, path := range files {
-		src, err := os.ReadFile(path)
+	for _, file := range files {
+		src, err := os.ReadFile(file)
 		if err != nil {
 			return "", err
 		}
-		sources[filepath.Base(path)] = src
+		sources[filepath.Base(file)] = src
 	}
 	maps.Copy(sources, plan.options.Files)
 	clause := regexp.MustCompile(`(?m)^\x{FEFF}?package\s+main\b`)

@@ -32,6 +32,8 @@ type Session struct {
 	process *process
 	request worker.Message
 	err     error
+
+	setbacks int // screenings that were given up
 }
 
 // A Death is a call that hung or crashed.
@@ -89,27 +91,63 @@ func (s *Session) Time(e *Entry, args []mrs.Value) (mrs.Outcome, time.Duration) 
 
 // call returns the outcome and the rest of the reply, which is nil if there was none.
 func (s *Session) call(e *Entry, b worker.Binding, args []mrs.Value, mode worker.Mode, setting int) (mrs.Outcome, *worker.Message) {
-	if s.process == nil && !s.Exhausted() {
-		s.err = s.start()
-	}
-	if s.process == nil {
+	if !s.running() {
 		if len(s.Deaths) > 0 {
 			return s.Deaths[len(s.Deaths)-1].Outcome, nil
 		}
 		return mrs.Outcome{Failure: mrs.Crashed, Message: "the worker did not start"}, nil
 	}
-	s.request.PutBinding(b)
 	s.request.PutInt(int(mode))
+	s.request.PutBinding(b)
 	s.request.PutInt(setting)
 	s.request.PutValues(args)
-	if s.request.Send(s.process.requests) == nil {
-		if reply, err := worker.Receive(s.process.replies); err == nil {
-			return reply.TakeOutcome(), &reply
-		}
+	if reply, ok := s.exchange(); ok {
+		return reply.TakeOutcome(), &reply
 	}
 	outcome := causeOfDeath(s.stop())
 	s.Deaths = append(s.Deaths, Death{e, args, outcome})
 	return outcome, nil
+}
+
+// maxSetbacks is how many screenings may kill a worker before the session makes no more.
+const maxSetbacks = 4
+
+// Screen checks a law of e within the worker, which is several times as fast
+// as through a [Session.Callable], and gives the same verdict but no counterexample.
+// It reports false if a call was slow or killed the worker; neither counts as a death.
+func (s *Session) Screen(e, partner *Entry, subject *mrs.Subject, l mrs.Law, rounds int) (mrs.Verdict, bool) {
+	if s.setbacks >= maxSetbacks || !s.running() {
+		return mrs.Verdict{}, false
+	}
+	screening := worker.Screening{Subject: subject, Law: l, Rounds: rounds, Binding: e.binding()}
+	if partner != nil {
+		screening.Partner = partner.binding()
+	}
+	s.request.PutInt(int(worker.Screened))
+	s.request.PutScreening(screening)
+	if reply, ok := s.exchange(); ok {
+		return reply.TakeVerdict(l), true
+	}
+	s.stop()
+	s.setbacks++
+	return mrs.Verdict{}, false
+}
+
+// running starts a worker if there is none and the session may, and reports whether there is one.
+func (s *Session) running() bool {
+	if s.process == nil && !s.Exhausted() {
+		s.err = s.start()
+	}
+	return s.process != nil
+}
+
+// exchange sends the request, and reports false if the worker died before its reply.
+func (s *Session) exchange() (worker.Message, bool) {
+	if s.request.Send(s.process.requests) != nil {
+		return worker.Message{}, false
+	}
+	reply, err := worker.Receive(s.process.replies)
+	return reply, err == nil
 }
 
 // startLimit bounds the initialisation of the user's package, which the worker cannot watch.

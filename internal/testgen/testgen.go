@@ -40,7 +40,7 @@ func (s *Selection) Inspect(f *check.Function) {
 	})
 	var laws []mrs.Law
 	for _, v := range candidates(f) {
-		again := f.Subject.CheckRounds(v.Law, s.Rounds)
+		again := f.Screen(v.Law, s.Rounds)
 		if sound(again) {
 			laws = append(laws, v.Law)
 		}
@@ -48,7 +48,7 @@ func (s *Selection) Inspect(f *check.Function) {
 	}
 	laws = slices.DeleteFunc(laws, func(l mrs.Law) bool {
 		doubtful := fragile(f, l) || erratic && l.Relation.Family != mrs.Purity && l.Relation.Family != mrs.Edge
-		return doubtful && !sound(f.Subject.CheckRounds(l, 12*s.Rounds))
+		return doubtful && !sound(f.Screen(l, 12*s.Rounds))
 	})
 	if slices.ContainsFunc(laws, func(l mrs.Law) bool { return l.Relation.Family != mrs.Purity }) {
 		s.Add(f, laws...)
@@ -64,7 +64,7 @@ func candidates(f *check.Function) []mrs.Verdict {
 	for _, v := range f.Verdicts {
 		r := v.Law.Relation
 		if v.Status == mrs.Violated && several && !r.Positive && !slices.Contains([]string{mrs.Pair, mrs.Purity, mrs.Edge}, r.Family) {
-			v = f.Subject.Check(mrs.Law{Relation: r, Only: v.Law.Only, Partial: true})
+			v = f.Screen(mrs.Law{Relation: r, Only: v.Law.Only, Partial: true}, 1)
 		}
 		if v.Status == mrs.Holds && !v.Idle && !v.Fatal && !implied(f, v.Law) {
 			found = append(found, v)

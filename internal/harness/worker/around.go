@@ -7,17 +7,6 @@ import (
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
-// A Mode says what a request wants to know besides the outcome.
-type Mode int
-
-// The modes.
-const (
-	Plain    Mode = iota
-	Timed         // the processor time
-	Probed        // the readings of the probes
-	Observed      // the call in words, as the outcome's message
-)
-
 // The places in a table of the functions that switch its probes on and off, if it has any.
 const (
 	beginSlot = iota

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"github.com/metamorph-go/metamorph/internal/proc/limit"
@@ -20,18 +19,16 @@ import (
 // request and reply pipes. Standard output is the user's to print on.
 const PipesVariable = "METAMORPH_PIPES"
 
-// The limits on one call.
-const (
-	TimeLimit   = time.Second     // of processor time, so that a busy machine makes no difference
-	IdleLimit   = 3 * time.Second // of waiting
-	StackLimit  = 64 << 20
-	MemoryLimit = 768 << 20
-)
+// A Mode is the first part of a request, and says what it asks for.
+type Mode int
 
-// The exit statuses of a worker whose call ran or waited past its limit.
+// The modes.
 const (
-	StatusBusy = 113 + iota
-	StatusIdle
+	Plain    Mode = iota // the outcome of a call
+	Timed                // and its processor time
+	Probed               // and the readings of the probes
+	Observed             // the call in words, as the outcome's message
+	Screened             // the verdict on a law
 )
 
 // Serve answers requests to call the functions in table, until the pipe is closed.
@@ -47,72 +44,65 @@ func Serve(table []interface{}) {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(MemoryLimit / 2)
 	limit.Memory(MemoryLimit)
-	var edges atomic.Int64 // odd during a call
-	go watch(&edges)
-
-	pick := func(indices []int) []mrs.Func {
-		funcs := make([]mrs.Func, len(indices))
-		for i, index := range indices {
-			if index >= 0 {
-				funcs[i] = table[index]
-			}
-		}
-		return funcs
-	}
-	for reply := (Message{}); reply.Send(replies) == nil; {
+	w := &server{table: table, subjects: map[string]*mrs.Subject{}}
+	go w.dog.watch()
+	for reply := new(Message); reply.Send(replies) == nil; {
 		request, err := Receive(requests)
 		if err != nil {
 			return
 		}
-		b := request.TakeBinding()
-		mode, setting, args := Mode(request.TakeInt()), request.TakeInt(), request.TakeValues()
-		var (
-			fn       mrs.Func = table[b.Func]
-			started  time.Duration
-			readings []float64
-			text     string
-		)
-		switch mode {
-		case Timed:
-			started = limit.ProcessorTime()
-		case Probed:
-			fn = probed(table, fn, setting, &readings)
-		case Observed:
-			fn = observed(fn, &text)
-		}
-		edges.Add(1)
-		outcome := mrs.Reflect(fn, pick(b.Builders), pick(b.Readers))(args)
-		edges.Add(1)
-		outcome.Message += text
-		reply.PutOutcome(outcome)
-		switch mode {
-		case Timed:
-			reply.PutInt(int((limit.ProcessorTime() - started) / time.Microsecond))
-		case Probed:
-			reply.PutFloats(readings)
-		}
+		w.answer(&request, reply)
 	}
 }
 
-// watch ends the process when one call has gone on for too long.
-func watch(edges *atomic.Int64) {
-	const tick = 50 * time.Millisecond
-	var (
-		last   int64
-		start  time.Duration
-		waited time.Duration
-	)
-	for range time.Tick(tick) {
-		now := limit.ProcessorTime()
-		switch current := edges.Load(); {
-		case current != last || current%2 == 0:
-			last, start, waited = current, now, 0
-		case now-start > TimeLimit:
-			os.Exit(StatusBusy)
-		case waited > IdleLimit && now-start < TimeLimit/20, waited > 6*IdleLimit:
-			os.Exit(StatusIdle)
-		default:
-			waited += tick
+type server struct {
+	table    []interface{}
+	subjects map[string]*mrs.Subject // by their description on the wire
+	dog      watchdog
+}
+
+func (w *server) answer(request, reply *Message) {
+	mode := Mode(request.TakeInt())
+	// A screening gains nothing on a slow call, so it is given up early.
+	if w.dog.hasty.Store(mode == Screened); mode == Screened {
+		w.screen(request, reply)
+		return
+	}
+	b, setting, args := request.TakeBinding(), request.TakeInt(), request.TakeValues()
+	switch fn := w.table[b.Func]; mode {
+	case Timed:
+		started := limit.ProcessorTime()
+		reply.PutOutcome(w.callable(fn, b)(args))
+		reply.PutInt(int((limit.ProcessorTime() - started) / time.Microsecond))
+	case Probed:
+		var readings []float64
+		reply.PutOutcome(w.callable(probed(w.table, fn, setting, &readings), b)(args))
+		reply.PutFloats(readings)
+	case Observed:
+		var text string
+		outcome := w.callable(observed(fn, &text), b)(args)
+		outcome.Message += text
+		reply.PutOutcome(outcome)
+	default:
+		reply.PutOutcome(w.callable(fn, b)(args))
+	}
+}
+
+// callable returns fn with the builders and readers of b, under the eye of the watchdog.
+func (w *server) callable(fn mrs.Func, b Binding) mrs.Callable {
+	pick := func(indices []int) []mrs.Func {
+		funcs := make([]mrs.Func, len(indices))
+		for i, index := range indices {
+			if index >= 0 {
+				funcs[i] = w.table[index]
+			}
 		}
+		return funcs
+	}
+	call := mrs.Reflect(fn, pick(b.Builders), pick(b.Readers))
+	return func(args []mrs.Value) mrs.Outcome {
+		w.dog.edges.Add(1)
+		defer w.dog.edges.Add(1)
+		return call(args)
 	}
 }

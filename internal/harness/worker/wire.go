@@ -59,6 +59,19 @@ func (m *Message) takeWord() uint64 {
 	return w
 }
 
+func (m *Message) putFloat(x float64) { m.putWord(math.Float64bits(x)) }
+func (m *Message) takeFloat() float64 { return math.Float64frombits(m.takeWord()) }
+
+func (m *Message) putBool(b bool) {
+	if b {
+		m.PutInt(1)
+	} else {
+		m.PutInt(0)
+	}
+}
+
+func (m *Message) takeBool() bool { return m.TakeInt() != 0 }
+
 func (m *Message) putText(s string) {
 	m.PutInt(len(s))
 	m.data = append(m.data, s...)
@@ -91,14 +104,10 @@ func takeList[T any](m *Message, take func(*Message) T) []T {
 }
 
 // PutFloats appends a list of numbers.
-func (m *Message) PutFloats(xs []float64) {
-	putList(m, xs, func(m *Message, x float64) { m.putWord(math.Float64bits(x)) })
-}
+func (m *Message) PutFloats(xs []float64) { putList(m, xs, (*Message).putFloat) }
 
 // TakeFloats removes a list of numbers from the front.
-func (m *Message) TakeFloats() []float64 {
-	return takeList(m, func(m *Message) float64 { return math.Float64frombits(m.takeWord()) })
-}
+func (m *Message) TakeFloats() []float64 { return takeList(m, (*Message).takeFloat) }
 
 func (m *Message) putValue(v mrs.Value) {
 	m.PutInt(int(v.Kind))

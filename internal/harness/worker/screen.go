@@ -1,0 +1,133 @@
+package worker
+
+import (
+	"slices"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// A Screening asks the worker to check a law by itself, which saves the two
+// trips through a pipe that are most of the cost of a small call.
+type Screening struct {
+	Subject          *mrs.Subject
+	Law              mrs.Law
+	Rounds           int
+	Binding, Partner Binding // of the subject, and of the law's partner if it has one
+}
+
+// PutScreening appends a screening.
+func (m *Message) PutScreening(s Screening) {
+	m.putSubject(s.Subject, s.Binding)
+	m.putText(s.Law.Relation.Name)
+	m.putText(s.Law.Only)
+	m.putForms(s.Law)
+	m.putBool(s.Law.Partial)
+	if m.putBool(s.Law.Partner != nil); s.Law.Partner != nil {
+		m.putSubject(s.Law.Partner, s.Partner)
+	}
+	m.PutInt(s.Rounds)
+}
+
+// screen answers a screening. The verdict has no counterexample.
+func (w *server) screen(request, reply *Message) {
+	subject := w.takeSubject(request)
+	law := mrs.Law{Relation: mrs.Lookup(request.takeText())[0], Only: request.takeText()}
+	law.Forms, law.Partial = request.takeForms(law.Relation), request.takeBool()
+	if request.takeBool() {
+		law.Partner = w.takeSubject(request)
+	}
+	v := subject.CheckRounds(law, request.TakeInt())
+	reply.putText(string(v.Status))
+	reply.putForms(v.Law)
+	reply.putBool(v.Idle)
+	reply.putBool(v.Touchy)
+	reply.putFloat(v.Agreement)
+}
+
+// TakeVerdict removes the answer to a screening of l from the front.
+func (m *Message) TakeVerdict(l mrs.Law) mrs.Verdict {
+	status := mrs.Status(m.takeText())
+	l.Forms, l.Partial = m.takeForms(l.Relation), false
+	return mrs.Verdict{Status: status, Law: l, Idle: m.takeBool(), Touchy: m.takeBool(), Agreement: m.takeFloat()}
+}
+
+// putForms appends the forms of l, each of which must be its relation's own or Free.
+func (m *Message) putForms(l mrs.Law) {
+	putList(m, l.Forms, func(m *Message, f mrs.Form) {
+		m.putText(f.Name)
+		m.putBool(f.HasConstant())
+		m.putFloat(f.Constant)
+	})
+}
+
+func (m *Message) takeForms(r *mrs.Relation) []mrs.Form {
+	forms := append(slices.Clip(r.Forms), mrs.Free)
+	return takeList(m, func(m *Message) mrs.Form {
+		name, fixed, constant := m.takeText(), m.takeBool(), m.takeFloat()
+		f := forms[slices.IndexFunc(forms, func(f mrs.Form) bool { return f.Name == name })]
+		if fixed {
+			return f.By(constant)
+		}
+		return f
+	})
+}
+
+func (m *Message) putSubject(s *mrs.Subject, b Binding) {
+	var body Message
+	body.PutBinding(b)
+	putList(&body, s.Params, (*Message).putParam)
+	body.PutInt(s.Shortest)
+	putList(&body, s.Lengths, (*Message).PutInt)
+	body.PutFloats(s.Landmarks)
+	putList(&body, s.Examples, (*Message).PutValues)
+	body.putWord(s.Seed)
+	m.putText(string(body.data))
+}
+
+// takeSubject returns the same subject for the same description, so that its laws share their first calls.
+func (w *server) takeSubject(m *Message) *mrs.Subject {
+	description := m.takeText()
+	if w.subjects[description] == nil {
+		body := &Message{[]byte(description)}
+		b := body.TakeBinding()
+		w.subjects[description] = &mrs.Subject{
+			Call:      w.callable(w.table[b.Func], b),
+			Params:    takeList(body, (*Message).takeParam),
+			Shortest:  body.TakeInt(),
+			Lengths:   takeList(body, (*Message).TakeInt),
+			Landmarks: body.TakeFloats(),
+			Examples:  takeList(body, (*Message).TakeValues),
+			Seed:      body.takeWord(),
+		}
+	}
+	return w.subjects[description]
+}
+
+func (m *Message) putParam(p mrs.Param) {
+	m.putText(p.Name)
+	m.PutInt(int(p.Role))
+	m.PutInt(int(p.Kind))
+	m.PutInt(int(p.Rows))
+	m.PutInt(int(p.Cols))
+	m.putFloat(p.Range.Lo)
+	m.putFloat(p.Range.Hi)
+	m.PutInt(int(p.Structure))
+	m.PutValues(p.Choices)
+	m.putBool(p.Optional)
+	m.putBool(p.Written)
+}
+
+func (m *Message) takeParam() mrs.Param {
+	return mrs.Param{
+		Name:      m.takeText(),
+		Role:      mrs.Role(m.TakeInt()),
+		Kind:      mrs.Kind(m.TakeInt()),
+		Rows:      mrs.Dim(m.TakeInt()),
+		Cols:      mrs.Dim(m.TakeInt()),
+		Range:     mrs.Range{Lo: m.takeFloat(), Hi: m.takeFloat()},
+		Structure: mrs.Structure(m.TakeInt()),
+		Choices:   m.TakeValues(),
+		Optional:  m.takeBool(),
+		Written:   m.takeBool(),
+	}
+}
