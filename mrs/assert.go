@@ -42,11 +42,36 @@ func (s *Subject) AssertLaw(t Reporter, l Law) {
 		}
 		s.Seed = seed
 	}
-	switch v := s.Check(l); v.Status {
-	case Violated:
+	switch v := s.Check(l); {
+	case v.Status == Holds, s.lenient && !s.failsOften(l):
+	case v.Status == Violated:
 		t.Fatalf("%s (seed %d): %v, but:\n%v", s.Name, s.Seed, l, s.Shrink(v, 200))
-	case Undecided:
+	default:
 		t.Fatalf("%s (seed %d): too few inputs were accepted to show that, %v; for one:\n\t%v",
 			s.Name, s.Seed, l, s.sample(sampleKey{Ordinary, l.Relation.Positive, 0}))
 	}
+}
+
+// Usually returns s with assertions that forgive a rare input: a law fails only
+// if it also does so under two of four further seeds. That suits a law which
+// records how a function behaves, and follows from no mathematics.
+func (s *Subject) Usually() *Subject {
+	if s.samples == nil {
+		s.samples = map[sampleKey]*Run{}
+	}
+	lenient := *s
+	lenient.lenient = true
+	return &lenient
+}
+
+func (s *Subject) failsOften(l Law) bool {
+	failures := 0
+	for i := uint64(1); i <= 4 && failures < 2; i++ {
+		other := *s
+		other.Seed, other.samples = NewRand(s.Seed, i).Uint64(), nil
+		if other.Check(l).Status != Holds {
+			failures++
+		}
+	}
+	return failures == 2
 }

@@ -23,6 +23,7 @@ type Subject struct {
 	Seed      uint64
 
 	samples map[sampleKey]*Run
+	lenient bool // see Usually
 }
 
 // A Run is one call of a function.

@@ -53,9 +53,9 @@ func (s *Selection) Write(ctx context.Context, c load.Config, pkg *check.Package
 		return summary, err
 	}
 	for _, f := range pkg.Functions {
-		if laws := s.laws[f]; len(laws) > 0 {
-			w.test(f, laws)
-			summary.Functions, summary.Relations = summary.Functions+1, summary.Relations+len(laws)
+		if claims := s.claims[f]; len(claims) > 0 {
+			w.test(f, claims)
+			summary.Functions, summary.Relations = summary.Functions+1, summary.Relations+len(claims)
 		}
 	}
 	fresh := w.decls
@@ -128,7 +128,7 @@ func (w *writer) files(c load.Config, pkg *load.Package) (map[string][]byte, err
 	}
 	roots := map[string]bool{}
 	for name := range gofile.Identifiers(body) {
-		if bare, ok := strings.CutPrefix(name, w.prefix); ok || strings.HasPrefix(name, "Assert") || name == "By" {
+		if bare, ok := strings.CutPrefix(name, w.prefix); ok || strings.HasPrefix(name, "Assert") || name == "By" || name == "Usually" {
 			roots[bare] = true
 		}
 	}

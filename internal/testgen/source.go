@@ -30,22 +30,25 @@ func subtestName(l mrs.Law) string {
 	return strings.NewReplacer("(", ":", ")", "").Replace(l.Name())
 }
 
-func (w *writer) test(f *check.Function, laws []mrs.Law) {
+func (w *writer) test(f *check.Function, claims []claim) {
 	var b strings.Builder
 	testing := w.scope.Import("testing", "testing")
 	// The locals must hide nothing that the subjects mention.
 	subject, partner, t := w.scope.Unused("f"), w.scope.Unused("partner"), w.scope.Unused("t")
 	fmt.Fprintf(&b, "func %s(%s *%s.T) {\n%s := %s\n", testName(f.Func), t, testing, subject, w.subject(f, f.Subject))
-	for _, l := range laws {
-		sentence := l.String()
-		fmt.Fprintf(&b, "\n// W%s.\n%s.Run(%q, func(%[2]s *%[4]s.T) {", sentence[1:], t, subtestName(l), testing)
-		switch claim := w.claim(l); {
+	for _, c := range claims {
+		l, asserter := c.Law, subject
+		if c.usual {
+			asserter += ".Usually()"
+		}
+		fmt.Fprintf(&b, "\n// W%s.\n%s.Run(%q, func(%[2]s *%[4]s.T) {", l.String()[1:], t, subtestName(l), testing)
+		switch law := w.law(l); {
 		case l.Partner != nil:
-			fmt.Fprintf(&b, "\n%s := %s\n%s.AssertWith(%s, &%[1]s, %[5]s)\n", partner, w.subject(f.Partners[l.Partner], l.Partner), subject, t, claim)
+			fmt.Fprintf(&b, "\n%s := %s\n%s.AssertWith(%s, &%[1]s, %[5]s)\n", partner, w.subject(f.Partners[l.Partner], l.Partner), asserter, t, law)
 		case l.Only != "":
-			fmt.Fprintf(&b, "\n%s.AssertOn(%s, %q, %s)\n", subject, t, l.Only, claim)
+			fmt.Fprintf(&b, "\n%s.AssertOn(%s, %q, %s)\n", asserter, t, l.Only, law)
 		default:
-			fmt.Fprintf(&b, "\n%s.Assert(%s, %s)\n", subject, t, claim)
+			fmt.Fprintf(&b, "\n%s.Assert(%s, %s)\n", asserter, t, law)
 		}
 		b.WriteString("})\n")
 	}
@@ -55,7 +58,7 @@ func (w *writer) test(f *check.Function, laws []mrs.Law) {
 // ident returns the bundled name of something that package mrs exports.
 func (w *writer) ident(name string) string { return w.prefix + gofile.Exported(name) }
 
-func (w *writer) claim(l mrs.Law) string {
+func (w *writer) law(l mrs.Law) string {
 	args := []string{w.ident(l.Relation.Name)}
 	for _, f := range l.Forms {
 		form := w.ident(f.Name)
