@@ -186,10 +186,11 @@ func (t *trial) permuteAxis(rows, cols bool, order func(n int) []int) bool {
 
 // principalOutput returns the first result, or else the first destination.
 func principalOutput(r *Run) []Value {
-	if destinations := r.Subject.With(Destination); r.results == 0 && len(destinations) > 0 {
-		return []Value{r.After(destinations[0])}
-	} else if r.results == 0 {
-		return []Value{{Kind: Nil}}
+	if r.results > 0 {
+		return r.Outputs[:1]
 	}
-	return r.Outputs[:1]
+	if destinations := r.Subject.With(Destination); len(destinations) > 0 {
+		return []Value{r.After(destinations[0])}
+	}
+	return []Value{{Kind: Nil}}
 }

@@ -1,77 +1,8 @@
 package mrs
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 )
-
-// A Status is the result of checking a relation.
-type Status string
-
-// The statuses.
-const (
-	Holds     Status = "holds"     // enough valid trials agreed
-	Violated  Status = "violated"  // one disagreed, and did so again on replay
-	Undecided Status = "undecided" // neither
-)
-
-// A Verdict is what Check found.
-type Verdict struct {
-	Status Status
-	Law    Law  // with the forms that held, or that held until the violation
-	Idle   bool // it held only because the output never varied
-	Touchy bool // some trial was void, since the function is so ill-conditioned there
-	Fatal  bool // some call hung or crashed
-
-	Agreement float64 // of a law that holds: the share of ordinary trials that could be judged
-
-	Counterexample *Counterexample // of a violated law
-}
-
-// Expected states in words what the counterexample refutes.
-func (v Verdict) Expected() string {
-	l, c := v.Law, v.Counterexample
-	if len(l.Forms) < 2 {
-		l.Forms = c.rivals[:1]
-		return l.String()
-	}
-	return fmt.Sprintf("%s, output %d %v", l.change(), c.Output+1, c.Form())
-}
-
-// A Counterexample is a trial that violates a law.
-type Counterexample struct {
-	Class  Class  // Ordinary, unless all ordinary inputs agreed
-	Runs   []*Run // the last one gives the wrong output
-	Amount float64
-	Output int   // which output that is
-	Want   Value // nil if no value would do
-
-	rivals []Form  // the forms that it refutes
-	origin []Value // the arguments from which the trial started
-	seed   uint64
-}
-
-// Expectation says what the last call should have given.
-func (c *Counterexample) Expectation(f Form) string {
-	if c.Want.Kind == Nil || f.order == shapedLike || f.order == identical {
-		return ""
-	}
-	relative := map[order]string{notBelow: "at least ", notAbove: "at most ", above: "more than ", below: "less than ", unlike: "other than ", allUnlike: "all other than "}
-	return "want " + relative[f.order] + c.Want.String()
-}
-
-// Form returns the form that the verdict's counterexample refutes.
-func (c *Counterexample) Form() Form { return c.rivals[0] }
-
-func (c *Counterexample) String() string {
-	var b strings.Builder
-	for _, r := range c.Runs {
-		fmt.Fprintf(&b, "\t%v\n", r)
-	}
-	return strings.TrimRight(b.String()+"\t"+c.Expectation(c.Form()), "\t\n")
-}
 
 // The number of trials in one round of a check.
 const (
@@ -99,28 +30,16 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	if found == nil && c.agreed < enoughTrials && !c.fatal { // the change is seldom possible
 		found = c.try(Ordinary, ordinary, ordinary+2*ordinaryTrials)
 	}
-	if found != nil {
+	switch {
+	case found != nil:
 		return Verdict{Status: Violated, Law: c.fittedLaw(), Counterexample: found}
-	}
-	if c.agreed < enoughTrials {
+	case c.agreed < enoughTrials:
 		return Verdict{Status: Undecided, Law: l}
-	}
-	if l.Relation.Family == Edge { // it makes its own awkward inputs
+	case l.Relation.Family == Edge: // it makes its own awkward inputs
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
 	idle := !c.varied
-	for _, class := range awkwardClasses {
-		if found == nil && c.suits(class) {
-			found = c.try(class, 0, rounds*awkwardTrials)
-		}
-	}
-	if found == nil && len(s.Lengths) > 0 {
-		found = c.try(Long, 0, len(s.Lengths)*len(s.Variables())*(1+rounds/2))
-	}
-	if found == nil && !l.Relation.Positive {
-		found = c.try(Examples, 0, len(s.Examples)*(1+2*rounds))
-	}
-	if found == nil {
+	if found = c.tryAwkward(rounds); found == nil {
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
@@ -142,19 +61,30 @@ type checker struct {
 	fatal   bool
 }
 
-// suits reports whether a class has anything to say about the law.
-func (c *checker) suits(class Class) bool {
-	switch class {
-	case EqualArguments:
-		return len(c.subject.With(Data)) > 1
-	case Landmarks:
-		return len(c.subject.Landmarks) > 0 && !c.law.Relation.Positive
-	case Short, Empty:
-		return len(c.subject.Variables()) > 0
-	case Zeros, Negatives, Offset, Outliers:
-		return !c.law.Relation.Positive
+func (c *checker) tryAwkward(rounds int) *Counterexample {
+	for _, class := range awkwardClasses {
+		if found := c.try(class, 0, c.trialsOf(class, rounds)); found != nil {
+			return found
+		}
 	}
-	return true
+	return nil
+}
+
+// trialsOf returns how many trials an awkward class gets: none if it has nothing to say about the law.
+func (c *checker) trialsOf(class Class, rounds int) int {
+	s := c.subject
+	switch {
+	case c.law.Relation.Positive && slices.Contains([]Class{Zeros, Negatives, Offset, Outliers, Landmarks, Examples}, class),
+		class == EqualArguments && len(s.With(Data)) < 2,
+		class == Landmarks && len(s.Landmarks) == 0,
+		(class == Short || class == Empty) && len(s.Variables()) == 0:
+		return 0
+	case class == Long:
+		return len(s.Lengths) * len(s.Variables()) * (1 + rounds/2)
+	case class == Examples:
+		return len(s.Examples) * (1 + 2*rounds)
+	}
+	return rounds * awkwardTrials
 }
 
 // try runs the trials of a class that are numbered from lo up to hi.
@@ -194,13 +124,7 @@ func (c *checker) weigh(t *trial) *Counterexample {
 	overall := silent
 	for out := range outputs {
 		for _, f := range c.candidates(out) {
-			verdict := silent
-			if f.fit == nil {
-				verdict, _ = t.judge(f, out)
-			} else if constant, ok := f.fit(t, out); ok {
-				f = f.By(constant)
-				verdict, _ = t.judge(f, out)
-			}
+			f, verdict := t.fitAndJudge(f, out)
 			if verdict != disagrees {
 				kept[out] = append(kept[out], f)
 			}
@@ -208,7 +132,7 @@ func (c *checker) weigh(t *trial) *Counterexample {
 				overall = agrees
 			}
 		}
-		if !slices.ContainsFunc(kept[out], func(f Form) bool { return f.fit == nil }) {
+		if !slices.ContainsFunc(kept[out], Form.settled) {
 			return t.explain(out, c.rivals(t, out))
 		}
 	}
@@ -229,6 +153,19 @@ func (c *checker) weigh(t *trial) *Counterexample {
 	return nil
 }
 
+// fitAndJudge gives f the constant that this trial suggests, if it has yet to get one, and judges it.
+func (t *trial) fitAndJudge(f Form, out int) (Form, agreement) {
+	if !f.settled() {
+		constant, ok := f.fit(t, out)
+		if !ok {
+			return f, silent
+		}
+		f = f.By(constant)
+	}
+	verdict, _ := t.judge(f, out)
+	return f, verdict
+}
+
 // candidates returns the forms that an output may still have.
 func (c *checker) candidates(out int) []Form {
 	switch {
@@ -247,7 +184,7 @@ func (c *checker) candidates(out int) []Form {
 // rivals returns the forms that a counterexample should be shown against.
 // A constant that fitted one or two trials is an accident, and no use to a reader.
 func (c *checker) rivals(t *trial, out int) []Form {
-	rivals := slices.DeleteFunc(slices.Clone(c.candidates(out)), func(f Form) bool { return f.fit != nil })
+	rivals := slices.DeleteFunc(slices.Clone(c.candidates(out)), func(f Form) bool { return !f.settled() })
 	if c.agreed < 3 && len(c.law.Forms) == 0 {
 		plainest := c.law.Relation.Forms[0]
 		if verdict, _ := t.judge(plainest, out); verdict == disagrees {
@@ -265,43 +202,10 @@ func (c *checker) fittedLaw() Law {
 	if l.Partial = false; c.agreed >= 3 {
 		l.Forms = nil
 		for _, forms := range c.forms {
-			l.Forms = append(l.Forms, forms[slices.IndexFunc(forms, func(f Form) bool { return f.fit == nil })])
+			l.Forms = append(l.Forms, forms[slices.IndexFunc(forms, Form.settled)])
 		}
 	}
 	return l
-}
-
-// validity says whether the forms can judge t. It disagrees if a total
-// relation turned an accepted input into a rejected one, or the reverse.
-func (t *trial) validity() agreement {
-	failed, finite := 0, 0
-	for _, r := range t.runs {
-		switch {
-		case r.Outcome.Failure >= Hung:
-			return silent
-		case r.Failed():
-			failed++
-		case r.Finite():
-			finite++
-		}
-	}
-	total := t.law.Relation.Total
-	switch {
-	case t.law.Relation.Family == Edge:
-		return agrees
-	case failed > 0 && t.lossless:
-		return disagrees
-	case failed > 0 && finite > 0 && total:
-		if t.measureNoise(); slices.ContainsFunc(t.noise, func(x float64) bool { return math.IsInf(x, 0) }) {
-			return silent
-		}
-		return disagrees
-	case failed > 0, finite < len(t.runs) && !total && t.law.Relation.Family != Purity:
-		return silent
-	case len(t.outputsOf(t.runs[0])) != len(t.outputsOf(t.last())) && !t.inverts:
-		return disagrees
-	}
-	return agrees
 }
 
 func (t *trial) explain(out int, rivals []Form) *Counterexample {
@@ -336,6 +240,3 @@ func (s *Subject) refute(l Law, c *Counterexample, args []Value, class Class, se
 	found.Class, found.origin, found.seed = c.Class, args, seed
 	return found
 }
-
-// rejected reports whether one of the calls failed.
-func (c *Counterexample) rejected() bool { return slices.ContainsFunc(c.Runs, (*Run).Failed) }

@@ -149,3 +149,30 @@ func TestAssertFailsWhenNothingIsAccepted(t *testing.T) {
 		t.Errorf("the failure is %q", r.message)
 	}
 }
+
+func TestUsuallyForgivesOnlyARareInput(t *testing.T) {
+	failures := func(share float64, usually bool) (n int) {
+		for seed := range uint64(200) {
+			s := ofVectors(func(xs []float64) float64 {
+				if _, fraction := math.Modf(math.Abs(sum(xs)) * 1000); fraction > 0.5 && fraction < 0.5+share {
+					return -1
+				}
+				return math.Abs(sum(xs))
+			}, mrs.Float64, "xs")
+			if s.Seed = seed; usually {
+				s = s.Usually()
+			}
+			var r recorder
+			if s.Assert(&r, mrs.Bounds, mrs.NotNegative); r.message != "" {
+				n++
+			}
+		}
+		return n
+	}
+	if strict, lenient := failures(0.0005, false), failures(0.0005, true); strict == 0 || lenient > 0 {
+		t.Errorf("a rare input failed %d strict assertions and %d lenient ones; want some and none", strict, lenient)
+	}
+	if n := failures(0.2, true); n != 200 {
+		t.Errorf("a common input failed %d of 200 lenient assertions", n)
+	}
+}

@@ -26,7 +26,7 @@ const (
 	Examples       Class = "a rarely taken branch"
 )
 
-var awkwardClasses = []Class{Zeros, Ties, Negatives, Short, Empty, Ascending, EqualArguments, Outliers, Offset, Landmarks}
+var awkwardClasses = []Class{Zeros, Ties, Negatives, Short, Empty, Ascending, EqualArguments, Outliers, Offset, Landmarks, Long, Examples}
 
 // A Generator draws inputs of one class.
 type Generator struct {

@@ -58,11 +58,14 @@ const (
 	notAbove
 	identical // with no tolerance
 	shapedLike
-	above // this and the rest ask for a difference
+	above
 	below
 	unlike
 	allUnlike
 )
+
+// strict reports whether o asks for a difference.
+func (o order) strict() bool { return o >= above }
 
 // By returns f with its constant fixed.
 func (f Form) By(constant float64) Form {
@@ -70,12 +73,15 @@ func (f Form) By(constant float64) Form {
 	return f
 }
 
+// settled reports whether f has no constant left to fit.
+func (f Form) settled() bool { return f.fit == nil }
+
 // HasConstant reports whether Constant is part of the form, and known.
-func (f Form) HasConstant() bool { return f.fit == nil && strings.Contains(f.Doc, "%g") }
+func (f Form) HasConstant() bool { return f.settled() && strings.Contains(f.Doc, "%g") }
 
 func (f Form) String() string {
 	switch {
-	case f.fit != nil:
+	case !f.settled():
 		return strings.Replace(f.Doc, "%g", "d", 1) + " for some d"
 	case f.HasConstant():
 		return fmt.Sprintf(f.Doc, f.Constant)

@@ -1,6 +1,9 @@
 package mrs
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // The relations that add or remove samples.
 var (
@@ -135,21 +138,11 @@ func (t *trial) sortedSamples(args []Value) []Value {
 	for _, i := range t.targets {
 		if p, keys := &t.subject.Params[i], args[i].Nums; p.Structure == Sorted {
 			order := indices(0, len(keys))
-			slices.SortStableFunc(order, func(a, b int) int { return sign(keys[a] - keys[b]) })
+			slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 			return t.subject.picked(args, p.Rows, order)
 		}
 	}
 	return args
-}
-
-func sign(x float64) int {
-	switch {
-	case x < 0:
-		return -1
-	case x > 0:
-		return 1
-	}
-	return 0
 }
 
 // appendSample appends a sample with the given numbers, and the weight of the first.

@@ -1,6 +1,7 @@
 package mrs
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -80,7 +81,7 @@ func (k *shrinker) simplify() {
 	toGrid := func(grid float64) func(int, float64) float64 {
 		return func(_ int, x float64) float64 { return math.Copysign(math.Ceil(math.Abs(x)*grid)/grid, x) }
 	}
-	counting := func(i int, x float64) float64 { return float64(i%9+1) * math.Abs(float64(sign(x))) }
+	counting := func(i int, x float64) float64 { return float64(i%9+1) * math.Abs(float64(cmp.Compare(x, 0))) }
 	for _, grid := range []float64{1, 4, 16} {
 		if k.try(k.edited(-1, toGrid(grid)), 2) {
 			break

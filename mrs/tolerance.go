@@ -40,12 +40,40 @@ func (t *trial) precision() (kind Kind, count int) {
 	return kind, count
 }
 
-// judge compares an output of the last call with what f expects.
-//
-// Rounding must never count as disagreement. A first tolerance follows from
-// the precision, the number of inputs and the size of the outputs. If that is
-// exceeded, the function may be ill-conditioned here, so judge measures how
-// much its output moves when the last digits of the input do, and allows that too.
+// validity says whether the forms can judge t. It disagrees if a total
+// relation turned an accepted input into a rejected one, or the reverse.
+func (t *trial) validity() agreement {
+	failed, finite := 0, 0
+	for _, r := range t.runs {
+		switch {
+		case r.Outcome.Failure >= Hung:
+			return silent
+		case r.Failed():
+			failed++
+		case r.Finite():
+			finite++
+		}
+	}
+	total := t.law.Relation.Total
+	switch {
+	case t.law.Relation.Family == Edge:
+		return agrees
+	case failed > 0 && t.lossless:
+		return disagrees
+	case failed > 0 && finite > 0 && total:
+		if t.measureNoise(); slices.ContainsFunc(t.noise, func(x float64) bool { return math.IsInf(x, 0) }) {
+			return silent
+		}
+		return disagrees
+	case failed > 0, finite < len(t.runs) && !total && t.law.Relation.Family != Purity:
+		return silent
+	case len(t.outputsOf(t.runs[0])) != len(t.outputsOf(t.last())) && !t.inverts:
+		return disagrees
+	}
+	return agrees
+}
+
+// judge compares an output of the last call with what f expects, which it returns too.
 func (t *trial) judge(f Form, out int) (agreement, Value) {
 	if f.expect == nil {
 		return silent, Value{Kind: Nil}
@@ -61,29 +89,60 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 	case !want.Kind.IsNumeric() || !got.Kind.IsNumeric():
 		return agreementIf(want.Equal(got)), want
 	case len(want.Nums)+len(got.Nums) == 0:
-		return agreementIf(f.order < above || t.class != Ordinary), want
+		return agreementIf(!f.order.strict() || t.class != Ordinary), want
 	case !want.SameShape(got) || f.order == shapedLike:
 		return agreementIf(want.SameShape(got) || f.order == unlike), want
-	case f.order >= unlike:
-		same := want.Equal(got)
-		for i := 0; f.order == allUnlike && i < len(got.Nums); i++ {
-			same = same || got.Nums[i] == want.Nums[i]
-		}
-		if same && t.class != Ordinary {
-			return silent, want
-		}
-		return agreementIf(!same), want
 	case f.order == identical:
 		return agreementIf(want.Equal(got)), want
+	case f.order == unlike || f.order == allUnlike:
+		return t.judgeUnlike(f.order, want, got), want
 	}
+	return t.judgeNumbers(f.order, out, want, got), want
+}
 
-	kind, count := t.precision()
+// judgeUnlike asks for a difference, which an awkward input need not make.
+func (t *trial) judgeUnlike(o order, old, got Value) agreement {
+	switch same := old.Equal(got) || o == allUnlike && shareANumber([]Value{old}, []Value{got}); {
+	case !same:
+		return agrees
+	case t.class != Ordinary:
+		return silent
+	}
+	return disagrees
+}
+
+// judgeNumbers never counts rounding as disagreement. If the usual tolerance is
+// exceeded, the function may be ill-conditioned here, so it measures how much the
+// output moves when the last digits of the input do, and allows that too.
+func (t *trial) judgeNumbers(o order, out int, want, got Value) agreement {
 	scale := 1 + math.Max(want.magnitude(), got.magnitude())
 	if len(t.runs) > 2 { // a sum of two outputs may cancel
 		scale += t.output(0, out).magnitude()
 	}
-	// Doubles get more room, for algorithms that iterate to some 1e-10.
-	slack := 4096.0
+	tolerance := t.tolerance(got.Kind, scale)
+	switch verdict := compare(o, want, got, tolerance); {
+	case t.exact && math.IsInf(sumOf(got.Nums), 0): // the working overflowed, where the result need not
+		return disagrees
+	case t.lossless:
+		return agreementIf(verdict != disagrees && t.runs[0].Finite())
+	case verdict != disagrees || o.strict() || t.law.Relation.Family == Purity:
+		return verdict
+	}
+	noise := t.noiseIn(out) * math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))
+	if !math.IsInf(noise, 0) && compare(o, want, got, tolerance+16*noise) == disagrees {
+		return disagrees
+	}
+	if noise > scale/1000 { // so blurred that anything would agree
+		t.excused = true
+		return silent
+	}
+	return agrees
+}
+
+// tolerance follows from the precision, the number of inputs and the size of the outputs.
+func (t *trial) tolerance(output Kind, scale float64) float64 {
+	kind, count := t.precision()
+	slack := 4096.0 // room for algorithms that iterate to some 1e-10
 	if kind == Float32 {
 		slack = 8
 	}
@@ -91,28 +150,10 @@ func (t *trial) judge(f Form, out int) (agreement, Value) {
 	if t.exact { // cancellation costs most of the digits; a stable algorithm may lose a few
 		tolerance = math.Max(tolerance, scale*math.Pow(epsilon(kind), 0.25))
 	}
-	if !got.Kind.IsFloat() {
-		tolerance = math.Min(tolerance, 0.01)
+	if !output.IsFloat() {
+		return math.Min(tolerance, 0.01)
 	}
-	verdict := compare(f.order, want, got, tolerance)
-	if t.exact && math.IsInf(sumOf(got.Nums), 0) { // the working overflowed, where the result need not
-		return disagrees, want
-	}
-	if t.lossless {
-		return agreementIf(verdict != disagrees && t.runs[0].Finite()), want
-	}
-	if verdict != disagrees || f.order >= above || t.law.Relation.Family == Purity {
-		return verdict, want
-	}
-	noise := t.noiseIn(out) * math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))
-	if !math.IsInf(noise, 0) && compare(f.order, want, got, tolerance+16*noise) == disagrees {
-		return disagrees, want
-	}
-	if noise > scale/1000 { // so blurred that anything would agree
-		t.excused = true
-		return silent, want
-	}
-	return agrees, want
+	return tolerance
 }
 
 func agreementIf(ok bool) agreement {
@@ -133,11 +174,11 @@ func compare(o order, want, got Value, tolerance float64) agreement {
 		switch {
 		case math.IsNaN(w) && math.IsNaN(g), overflowed(got.Kind, w), overflowed(got.Kind, g):
 			continue
-		case o >= above && math.Abs(w) <= tolerance && math.Abs(g) <= tolerance:
+		case o.strict() && math.Abs(w) <= tolerance && math.Abs(g) <= tolerance:
 			continue // nothing makes a zero rise
-		case o >= above && g > w && g <= w+tolerance:
+		case o.strict() && g > w && g <= w+tolerance:
 			continue // it may have risen by rounding alone
-		case o >= above:
+		case o.strict():
 			ok = g > w
 		case o == notBelow:
 			ok = g >= w-tolerance
@@ -163,82 +204,4 @@ func overflowed(kind Kind, x float64) bool {
 		return x > 1e35
 	}
 	return x >= 1<<53
-}
-
-// noiseIn returns how far an output moves when the inputs move by a rounding error.
-func (t *trial) noiseIn(out int) float64 {
-	if t.noise == nil {
-		t.measureNoise()
-	}
-	return t.noise[out]
-}
-
-func (t *trial) measureNoise() {
-	t.noise = make([]float64, 1+len(t.outputsOf(t.last())))
-	// An awkward input may sit on a jump, which only some of the nudges cross.
-	rounds := 12
-	if t.class == Ordinary {
-		rounds = 2
-	}
-	runs := t.runs
-	if t.exact {
-		runs = runs[:1]
-	}
-	for _, r := range runs {
-		for round := 0; round < rounds; round++ {
-			nudged := r.Subject.Run(t.nudged(r, uint64(round)))
-			if nudged.Failed() != r.Failed() && t.class == Ordinary {
-				continue // the nudge broke a constraint
-			}
-			before, after := t.outputsOf(r), t.outputsOf(nudged)
-			for out := range t.noise {
-				if nudged.Failed() != r.Failed() || len(before) != len(after) {
-					t.noise[out] = math.Inf(1)
-				} else if out < len(before) {
-					t.noise[out] = math.Max(t.noise[out], distance(before[out], after[out]))
-				}
-			}
-		}
-	}
-}
-
-// nudged returns the arguments of r with the last digits of the data changed.
-// Zeros stay zeros and equal numbers stay equal, or their faults would pass for noise.
-func (t *trial) nudged(r *Run, round uint64) []Value {
-	args := slices.Clone(r.Args)
-	for i, v := range args {
-		if p := &r.Subject.Params[i]; p.Role > Weights || !v.Kind.IsFloat() {
-			continue
-		}
-		step := 0x1p-40
-		if v.Kind == Float32 {
-			step = 0x1p-20
-		}
-		args[i] = rounded(v.Map(func(_ int, x float64) float64 {
-			source := splitMix(math.Float64bits(math.Abs(x)) + round)
-			u := float64(int64(source.Uint64())) / (1 << 63)
-			if t.exact {
-				return x + u*t.amount*math.Max(step/16, 2*epsilon(v.Kind))
-			}
-			return x + u*x*step
-		}))
-	}
-	return args
-}
-
-// distance returns the largest difference between two outputs.
-func distance(a, b Value) float64 {
-	if !a.SameShape(b) || a.Text != b.Text {
-		return math.Inf(1)
-	}
-	largest := 0.0
-	for i, x := range a.Nums {
-		switch y := b.Nums[i]; {
-		case math.IsNaN(x) != math.IsNaN(y):
-			return math.Inf(1)
-		case x != y && !math.IsNaN(x):
-			largest = math.Max(largest, math.Abs(x-y))
-		}
-	}
-	return largest
 }

@@ -28,6 +28,8 @@ var (
 	colsName      = pattern(`^(n|c|n?_?cols?|n?columns|numcols|colcount|width|w)$`)
 	sizeName      = pattern(`^(m|n|k|size|len|length|dims?|order|n?_?rows|n?_?cols|n?columns|numrows|numcols|width|height)$`)
 	strideName    = pattern(`^ld[a-z]*$|stride`)
+	leadingName   = pattern(`^ld`)
+	vectorName    = pattern(`^(x|y|v|vec|vector|work)\d?$`)
 	incrementName = pattern(`^inc[a-z]*$`)
 	offsetName    = pattern(`^(i[xy]|idst|off|offset)[a-z]?$`)
 	rowIndexName  = pattern(`^(i|r|row|ri|rowindex|i0|i1|r1|r2|row1|row2)$`)
@@ -181,7 +183,7 @@ func guessSizes(d *Domain) {
 	}
 	for _, i := range sizes {
 		switch p := &d.Params[i]; {
-		case incrementName.MatchString(p.Name), strideName.MatchString(p.Name) && !grid && !strings.HasPrefix(p.Name, "ld"):
+		case incrementName.MatchString(p.Name), strideName.MatchString(p.Name) && !grid && !leadingName.MatchString(p.Name):
 			p.Choices, p.Range = scalars(p.Kind, 1), mrs.Range{}
 		case offsetName.MatchString(p.Name):
 			p.Choices, p.Range = scalars(p.Kind, 0), mrs.Range{}
@@ -191,10 +193,8 @@ func guessSizes(d *Domain) {
 	}
 	for k, i := range flat {
 		leading := i+1 < len(d.Params) && d.Params[i+1].Role == mrs.Size && strideName.MatchString(d.Params[i+1].Name)
-		if leading || grid && !named(incrementName) && !named(pattern(`^ld`)) && (k == 0 || !vectorName.MatchString(d.Params[i].Name)) {
+		if leading || grid && !named(incrementName) && !named(leadingName) && (k == 0 || !vectorName.MatchString(d.Params[i].Name)) {
 			d.Params[i].Cols = mrs.N
 		}
 	}
 }
-
-var vectorName = pattern(`^(x|y|v|vec|vector|work)\d?$`)

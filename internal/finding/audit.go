@@ -2,6 +2,10 @@ package finding
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/metamorph-go/metamorph/internal/check"
@@ -57,4 +61,23 @@ func (a *Audit) Of(f *check.Function) []*Finding {
 		}
 	}
 	return found
+}
+
+// ReadPredictions reads stored predictions, which must be about some package of prog.
+func ReadPredictions(path string, prog *load.Program) (*predict.Report, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	report, err := predict.ReadReport(path, f)
+	if err != nil || len(report.Functions) == 0 {
+		return report, err
+	}
+	for _, pkg := range prog.Packages {
+		if slices.ContainsFunc(report.Functions, func(f predict.Function) bool { return strings.HasPrefix(f.Name, pkg.PkgPath+".") }) {
+			return report, nil
+		}
+	}
+	return nil, fmt.Errorf("%s is about other packages: it has %s, and nothing of %s", path, report.Functions[0].Name, prog.Packages[0].PkgPath)
 }

@@ -66,9 +66,8 @@ func (f *Finding) Counterexample() string { return f.Func.Source(f.Verdict.Count
 const shrinkBudget = 400
 
 // Inspect returns the findings in a function that can still be called. All
-// the violations of a faulty
-// function are likely to have one cause, so only the strongest is reported,
-// apart from a change of its input.
+// the violations of a faulty function are likely to have one cause, so only
+// the strongest is reported, apart from a change of its input.
 func Inspect(f *check.Function, prediction predict.Function) []*Finding {
 	found := shrunk(f, declared(f))
 	if len(found) == 0 {

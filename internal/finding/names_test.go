@@ -3,6 +3,8 @@ package finding
 import (
 	"slices"
 	"testing"
+
+	"github.com/metamorph-go/metamorph/mrs"
 )
 
 func TestNamesAndTheirMeanings(t *testing.T) {
@@ -26,6 +28,17 @@ func TestNamesAndTheirMeanings(t *testing.T) {
 		}
 		if got != test.want {
 			t.Errorf("%s of shape %s is %q, want %q", test.name, test.shape, got, test.want)
+		}
+	}
+}
+
+// The worker knows a form only as one of its relation's.
+func TestEachMeaningUsesTheFormsOfItsRelations(t *testing.T) {
+	for _, m := range meanings {
+		for _, l := range m.laws {
+			if !slices.ContainsFunc(l.relation.Forms, func(f mrs.Form) bool { return f.Name == l.form.Name }) {
+				t.Errorf("%s: %s has no form %s", m.noun, l.relation.Name, l.form.Name)
+			}
 		}
 	}
 }

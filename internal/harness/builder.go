@@ -137,7 +137,7 @@ func (p *planner) buildersOf(named *types.Named) []*Builder {
 		}
 	}
 	// One that takes all the numbers at once makes for shorter literals.
-	slices.SortStableFunc(builders, func(a, b *Builder) int { return rankOf(a.set != "") - rankOf(b.set != "") })
+	slices.SortStableFunc(builders, func(a, b *Builder) int { return oneIf(a.set != "") - oneIf(b.set != "") })
 	builders = builders[:min(len(builders), maxBuilders)]
 	if counts, data := p.fieldsOf(named); data != nil {
 		builders = append(builders, p.buildersThrough(named, constructor{result: named, params: append(counts, data)})...)

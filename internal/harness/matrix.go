@@ -195,8 +195,8 @@ func (p *planner) methodsOf(named *types.Named, prefer *regexp.Regexp) []*types.
 func sortByName[T types.Object](objects []T, prefer *regexp.Regexp) {
 	slices.SortStableFunc(objects, func(a, b T) int {
 		return cmp.Or(
-			rankOf(prefer.MatchString(b.Name()))-rankOf(prefer.MatchString(a.Name())),
-			rankOf(b.Exported())-rankOf(a.Exported()),
+			oneIf(prefer.MatchString(b.Name()))-oneIf(prefer.MatchString(a.Name())),
+			oneIf(b.Exported())-oneIf(a.Exported()),
 			cmp.Compare(len(a.Name()), len(b.Name())))
 	})
 }

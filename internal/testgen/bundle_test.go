@@ -25,7 +25,7 @@ func TestEveryLawCompilesInAHostilePackage(t *testing.T) {
 	w.scope.Taken["math"], w.scope.Taken["rand"] = true, true
 	for _, r := range mrs.Catalogue() {
 		for _, form := range r.Forms {
-			body += "s.Assert(nil, " + w.claim(mrs.Law{Relation: r, Forms: []mrs.Form{form, mrs.Free}}) + ")\n"
+			body += "s.Assert(nil, " + w.law(mrs.Law{Relation: r, Forms: []mrs.Form{form, mrs.Free}}) + ")\n"
 		}
 	}
 	roots := map[string]bool{}

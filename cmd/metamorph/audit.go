@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/finding"
+	"github.com/metamorph-go/metamorph/internal/load"
+	"github.com/metamorph-go/metamorph/predict"
+)
+
+// An auditor holds the flags of the commands that run relations.
+type auditor struct {
+	config             *load.Config
+	model, predictions *string
+	seed               *uint64
+	jobs               *int
+	allowEffects       *bool
+}
+
+func auditFlags(cmd *cobra.Command) auditor {
+	a := auditor{
+		config:       packageFlags(cmd),
+		model:        predictModelFlag(cmd),
+		predictions:  cmd.Flags().String("predictions", "", "read the predictions from `file`, as \"metamorph predict --json\" wrote it"),
+		seed:         seedFlag(cmd),
+		jobs:         jobsFlag(cmd),
+		allowEffects: effectsFlag(cmd),
+	}
+	cmd.MarkFlagsMutuallyExclusive("model", "predictions")
+	return a
+}
+
+func (a auditor) load(ctx context.Context, patterns []string) (*load.Program, error) {
+	a.config.Dependencies = true
+	return load.Packages(ctx, *a.config, patterns...)
+}
+
+func (a auditor) run(ctx context.Context, patterns []string, o check.Options) (*load.Program, *finding.Audit, error) {
+	prog, err := a.load(ctx, patterns)
+	if err != nil {
+		return nil, nil, err
+	}
+	audit, err := a.audit(ctx, prog, o)
+	return prog, audit, err
+}
+
+func (a auditor) audit(ctx context.Context, prog *load.Program, o check.Options) (*finding.Audit, error) {
+	predictions, err := a.predict(ctx, prog)
+	if err != nil {
+		return nil, err
+	}
+	update, finish := progress("checking")
+	defer finish()
+	o.Seed, o.Jobs, o.AllowEffects, o.Progress = *a.seed, *a.jobs, *a.allowEffects, update
+	return finding.Run(ctx, prog, predictions, o)
+}
+
+func (a auditor) predict(ctx context.Context, prog *load.Program) (*predict.Report, error) {
+	if *a.predictions != "" {
+		return finding.ReadPredictions(*a.predictions, prog)
+	}
+	model, err := predictModel(ctx, *a.model)
+	if err != nil {
+		return nil, err
+	}
+	return model.Program(ctx, prog, predict.Options{Jobs: *a.jobs})
+}

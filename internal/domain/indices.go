@@ -1,0 +1,65 @@
+package domain
+
+import (
+	"slices"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// findIndices ties each integer option to the length that bounds it, or else gives it a small range.
+func (l *learner) findIndices() {
+	for i := range l.Params {
+		p := l.Params[i]
+		if p.Role != mrs.Option || p.Rank() > 0 || p.Choices != nil || p.Kind != mrs.Int && p.Kind != mrs.Uint {
+			continue
+		}
+		if !slices.ContainsFunc(l.axesFor(p.Name), func(d mrs.Dim) bool { return l.bounds(d, i) }) {
+			_ = l.adopt(mrs.Ordinary, func(d *Domain) { d.Params[i].Range.Hi = p.Range.Lo + 2 }) ||
+				l.adopt(mrs.Ordinary, func(d *Domain) { d.Params[i].Range.Hi = p.Range.Lo + 1 })
+		}
+	}
+}
+
+// axesFor returns the lengths that an index of that name may run over, the likeliest first.
+func (l *learner) axesFor(name string) []mrs.Dim {
+	var rows, cols []mrs.Dim
+	for _, p := range l.Params {
+		if p.Rank() > 0 {
+			rows = append(rows, p.Rows)
+		}
+		if p.Rank() > 1 {
+			cols = append(cols, p.Cols)
+		}
+	}
+	if colIndexName.MatchString(name) || !rowIndexName.MatchString(name) && l.has(mrs.Index) {
+		rows, cols = cols, rows
+	}
+	return slices.Compact(append(rows, cols...))
+}
+
+// bounds makes the i'th parameter an index along dim, if it is accepted all
+// the way along. Unless its name says that it is one, it must be rejected beyond.
+func (l *learner) bounds(dim mrs.Dim, i int) bool {
+	accepts := func(at func(length int) int) bool {
+		for n := range 2 {
+			args := slices.Clone(l.run(l.Domain, mrs.Ordinary, n).Args)
+			args[i] = mrs.Scalar(args[i].Kind, float64(at(l.sizes(n).Of(dim))))
+			if !l.accepted(l.Subject(l.session, 0).Run(args)) {
+				return false
+			}
+		}
+		return true
+	}
+	name := l.Params[i].Name
+	named := rowIndexName.MatchString(name) || colIndexName.MatchString(name)
+	for base := range 2 {
+		if len(l.session.Deaths) == 0 && accepts(func(int) int { return base }) && accepts(func(n int) int { return n - 1 + base }) &&
+			(named || !accepts(func(n int) int { return n + base })) {
+			return l.adopt(mrs.Ordinary, func(d *Domain) {
+				p := &d.Params[i]
+				p.Role, p.Rows, p.Range = mrs.Index, dim, mrs.Range{Lo: float64(base), Hi: float64(base)}
+			})
+		}
+	}
+	return false
+}

@@ -1,0 +1,48 @@
+package domain
+
+import (
+	"slices"
+	"time"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// The limits on long inputs.
+const (
+	longestVector = 5000
+	longestSide   = 130 // of a matrix
+	longCall      = 20 * time.Millisecond
+)
+
+// findLengths chooses lengths on both sides of common block sizes and of the
+// constants in the code, as far as the function is quick enough for them.
+func (l *learner) findLengths() {
+	subject := l.Subject(l.session, 0)
+	if len(subject.Variables()) == 0 {
+		return
+	}
+	limit, lengths := longestVector, []int{17, 66, 131}
+	if slices.ContainsFunc(l.Params, func(p mrs.Param) bool { return p.Cols.Variable() != 0 }) {
+		limit, lengths = longestSide, []int{9, 18}
+	}
+	for _, n := range blockSizes(l.entry.Func, limit) {
+		lengths = append(lengths, n-1, n, n+1, min(2*n+3, limit+1))
+	}
+	slices.Sort(lengths)
+	for _, n := range slices.Compact(lengths) {
+		for _, v := range subject.Variables() {
+			sizes := l.sizes(0)
+			sizes[v] = n
+			args := subject.Generate(mrs.Generator{Rand: mrs.NewRand(), Class: mrs.Long}, sizes)
+			if l.slow(args) && (len(l.session.Deaths) > 0 || l.slow(args)) { // a first call may pay for a collection
+				return
+			}
+		}
+		l.Lengths = append(l.Lengths, n)
+	}
+}
+
+func (l *learner) slow(args []mrs.Value) bool {
+	_, spent := l.session.Time(l.entry, args)
+	return spent > longCall
+}

@@ -1,0 +1,77 @@
+package worker
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+func weightedPeak(xs, weights []float64) (peak, total float64) {
+	for i, x := range xs {
+		if weights != nil {
+			x *= weights[i]
+		}
+		peak, total = max(peak, x), total+x
+	}
+	return peak, total
+}
+
+func newServer() *server {
+	return &server{table: []interface{}{weightedPeak}, subjects: map[string]*mrs.Subject{}}
+}
+
+func TestAScreeningGivesTheVerdictOfALocalCheck(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		subject := &mrs.Subject{
+			Func:    weightedPeak,
+			Params:  []mrs.Param{{Name: "xs", Rows: mrs.N}, {Name: "weights", Role: mrs.Weights, Rows: mrs.N, Range: mrs.Positive, Optional: true}},
+			Lengths: []int{17},
+			Seed:    rapid.Uint64().Draw(t, "seed"),
+		}
+		law := mrs.Law{Relation: rapid.SampledFrom(mrs.Catalogue()).Draw(t, "relation"), Partial: rapid.Bool().Draw(t, "partial")}
+		if law.Relation.Family == mrs.Pair {
+			law.Partner = subject
+		}
+		for range 2 { // the second time with the forms that the first found
+			var request, reply Message
+			request.PutInt(int(Screened))
+			request.PutScreening(Screening{Subject: subject, Law: law, Rounds: 2})
+			newServer().answer(&request, &reply)
+			got, want := reply.TakeVerdict(law), subject.CheckRounds(law, 2)
+			if got.Status != want.Status || got.Law.String() != want.Law.String() || got.Idle != want.Idle || got.Agreement != want.Agreement {
+				t.Fatalf("screened: %+v\nchecked:  %+v", got, want)
+			}
+			law = want.Law
+		}
+	})
+}
+
+// A field added to a subject or a parameter fails this test until it is put on the wire.
+func TestAllOfASubjectSurvivesThePipe(t *testing.T) {
+	one := []mrs.Value{mrs.Scalar(mrs.Int, 1)}
+	sent := mrs.Subject{
+		Params: []mrs.Param{{
+			Name: "a", Role: mrs.Option, Kind: mrs.Int, Rows: mrs.N, Cols: mrs.M + 1, Range: mrs.Fraction,
+			Structure: mrs.Upper, Choices: one, Optional: true, Written: true,
+		}},
+		Shortest: 5, Lengths: []int{9}, Landmarks: []float64{0.5}, Examples: [][]mrs.Value{one}, Seed: 1 << 63,
+	}
+	local := []string{"Func", "Call", "Readers", "Build"} // the binding stands for these
+	for _, v := range []reflect.Value{reflect.ValueOf(sent), reflect.ValueOf(sent.Params[0])} {
+		for field, value := range v.Fields() {
+			if field.IsExported() && value.IsZero() && field.Name != "Name" && !slices.Contains(local, field.Name) {
+				t.Errorf("%v.%s is not tested", v.Type(), field.Name)
+			}
+		}
+	}
+	var m Message
+	m.putSubject(&sent, Binding{})
+	got := *newServer().takeSubject(&m)
+	if got.Call = nil; !reflect.DeepEqual(got, sent) {
+		t.Errorf("sent %+v\ngot  %+v", sent, got)
+	}
+}
