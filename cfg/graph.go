@@ -58,8 +58,13 @@ type Node struct {
 	Type   Type      // of the value that the node yields
 	Args   []Operand // in the order given with each operation's name
 	Detail string    // the comparison, the field or the function called
-	Callee *Callee   // of a call or closure, if a [Linker] built the graph
+	Callee Callee    // of a call or closure, if a [Linker] built the graph
 }
+
+// A Callee returns the graph of a function that a node calls or refers to, or
+// nil if there is none to follow. It is a function so that the graph can be
+// built when it is first wanted.
+type Callee func() *Graph
 
 // An Edge leads from one node to another.
 type Edge struct{ From, To int }

@@ -17,10 +17,19 @@ import (
 // source was not loaded.
 var ErrNoBody = errors.New("has no Go body (it is written in assembly or linked from elsewhere)")
 
-// FromSSA returns the graph of fn, whose package must have been built.
-func FromSSA(fn *ssa.Function) (*Graph, error) { return fromSSA(fn, nil) }
+// A Linker says where calls lead. It is given the function that a node calls or
+// refers to, or else nil and the call of an interface method. It returns the
+// node's Callee, which may be nil.
+type Linker func(fn *ssa.Function, call *ssa.CallCommon) Callee
 
-func fromSSA(fn *ssa.Function, linker *Linker) (*Graph, error) {
+// FromSSA returns the graph of fn, whose package must have been built.
+// Its nodes have no callees.
+func FromSSA(fn *ssa.Function) (*Graph, error) {
+	return Linker(func(*ssa.Function, *ssa.CallCommon) Callee { return nil }).FromSSA(fn)
+}
+
+// FromSSA is like the function of that name, but asks linker for the callees.
+func (linker Linker) FromSSA(fn *ssa.Function) (*Graph, error) {
 	if len(fn.Blocks) == 0 {
 		return nil, ErrNoBody
 	}
@@ -79,7 +88,7 @@ func result(node, index int, name string) value {
 type translator struct {
 	draft
 	fset   *token.FileSet
-	linker *Linker // may be nil
+	linker Linker
 
 	last, exit int // the node that control has reached; the exit node
 	pos        token.Position

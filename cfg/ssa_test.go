@@ -128,13 +128,15 @@ func TestNoBody(t *testing.T) {
 
 func TestLinker(t *testing.T) {
 	pkg := compile(t, "func F(n int) int { return G(n) }; func G(n int) int { return F(n - 1) }")
-	linker := cfg.Linker{Target: func(fn *ssa.Function, _ *ssa.CallCommon) *ssa.Function { return fn }}
-	f, err := linker.Graph(pkg.Func("F"))
+	linker := cfg.Linker(func(fn *ssa.Function, _ *ssa.CallCommon) cfg.Callee {
+		return func() *cfg.Graph { return &cfg.Graph{Name: fn.Name()} }
+	})
+	f, err := linker.FromSSA(pkg.Func("F"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if g := f.Nodes[2].Callee.Graph(); g.Name != "p.G" || g.Nodes[3].Callee.Graph() != f {
-		t.Errorf("F calls %s, which does not lead back to F", g.Name)
+	if g := f.Nodes[2].Callee(); g.Name != "G" {
+		t.Errorf("F calls %s, want G", g.Name)
 	}
 }
 

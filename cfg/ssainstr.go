@@ -117,7 +117,7 @@ func (t *translator) slice(v *ssa.Slice) {
 }
 
 func (t *translator) closure(fn *ssa.Function, captured []value) value {
-	n := Node{Op: Closure, Type: Func, Detail: funcName(fn), Text: "func " + fn.Name(), Callee: t.linker.callee(fn, nil)}
+	n := Node{Op: Closure, Type: Func, Detail: funcName(fn), Text: "func " + fn.Name(), Callee: t.linker(fn, nil)}
 	return t.yield("", n, captured...)
 }
 
@@ -139,14 +139,14 @@ func (t *translator) call(instr ssa.CallInstruction) {
 		n.Detail = funcName(fn)
 		n.Text = n.Detail[strings.LastIndexByte(n.Detail, '/')+1:] + "(" + list(args) + ")"
 		pure = strings.HasPrefix(n.Detail, "math.")
-		n.Callee = t.linker.callee(fn, c)
+		n.Callee = t.linker(fn, c)
 	default:
 		args = append(t.valuesOf(c.Value), t.valuesOf(c.Args...)...)
 		n.Detail, n.Text = Dynamic, args[0].name
 		if c.IsInvoke() {
 			n.Detail = "." + c.Method.Name()
 			n.Text += n.Detail
-			n.Callee = t.linker.callee(nil, c)
+			n.Callee = t.linker(nil, c)
 		}
 		n.Text += "(" + list(args[1:]) + ")"
 	}

@@ -3,7 +3,6 @@ package predict
 import (
 	"context"
 	"regexp"
-	"slices"
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/graphs"
@@ -18,72 +17,72 @@ type Query struct {
 	Func     *regexp.Regexp // keeps the functions whose name matches; nil keeps all
 }
 
-func (q Query) load(ctx context.Context) (*load.Program, error) {
-	return load.Packages(ctx, load.Config{Dir: q.Dir, Tags: q.Tags, Func: q.Func}, q.Patterns...)
+// Load reads the selected functions that have numeric input. A package that does
+// not compile does not stop the others; it is an error only if none is left.
+func (q Query) Load(ctx context.Context) (*Source, error) {
+	funcs, broken, err := graphs.LoadNumeric(ctx, load.Config{Dir: q.Dir, Tags: q.Tags, Func: q.Func}, q.Patterns...)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{funcs: funcs}
+	for _, b := range broken {
+		s.broken = append(s.broken, Skip{b.Path, b.Reason})
+	}
+	return s, nil
+}
+
+// A Source is the functions that a [Query] selected, ready for any [Model].
+type Source struct {
+	funcs  []graphs.Entry
+	broken []Skip
 }
 
 // Graphs returns the graphs of the selected functions, for [ReadLabels],
 // and the packages that do not compile. A function without a body has no graph.
 func (q Query) Graphs(ctx context.Context) (all []*cfg.Graph, broken []Skip, err error) {
-	prog, err := q.load(ctx)
+	s, err := q.Load(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	built, _ := graphs.Linked(prog, slices.DeleteFunc(prog.Funcs(), func(f *load.Func) bool { return !f.Numeric() }))
-	for _, f := range built {
-		all = append(all, f.Graph)
+	for _, f := range s.funcs {
+		if f.Graph != nil {
+			all = append(all, f.Graph)
+		}
 	}
-	return all, brokenPackages(prog), nil
+	return all, s.broken, nil
 }
 
-func brokenPackages(prog *load.Program) (broken []Skip) {
-	for _, b := range prog.Broken {
-		broken = append(broken, Skip{b.Path, b.Reason})
-	}
-	return broken
-}
-
-// Packages predicts the relations of every selected function that has numeric input.
-// A package that does not compile is listed in the report, and does not stop the
-// others; it is an error only if none is left.
+// Packages loads the functions that q selects, and predicts their relations.
 func (m *Model) Packages(ctx context.Context, q Query, o Options) (*Report, error) {
-	prog, err := q.load(ctx)
+	s, err := q.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return m.Program(ctx, prog, o)
+	return m.Report(ctx, s, o)
 }
 
-// Program is like Packages, for metamorph's own commands, which have loaded the packages already.
-func (m *Model) Program(ctx context.Context, prog *load.Program, o Options) (*Report, error) {
-	report := &Report{Version: ReportVersion, Skipped: []Skip{}, Broken: brokenPackages(prog)}
-	built, unbuilt := graphs.Linked(prog, slices.DeleteFunc(prog.Funcs(), func(f *load.Func) bool { return !f.Numeric() }))
-	graphOf, reasons := map[string]*cfg.Graph{}, map[string]string{}
-	for _, f := range built {
-		graphOf[f.Name] = f.Graph
-	}
-	for _, s := range unbuilt {
-		reasons[s.Name] = s.Reason
-	}
+// Report predicts the relations of functions that are already loaded,
+// so that the model can be read meanwhile.
+func (m *Model) Report(ctx context.Context, s *Source, o Options) (*Report, error) {
+	report := &Report{Version: ReportVersion, Skipped: []Skip{}, Broken: s.broken}
+	var kept []graphs.Entry
 	var queries []*cfg.Graph
-	var places []string
-	for _, f := range prog.Funcs() {
+	for _, f := range s.funcs {
 		switch {
-		case !f.Numeric():
-		case f.Ignored():
+		case f.Ignored:
 			report.Skipped = append(report.Skipped, Skip{f.Name, "is marked //metamorph:ignore"})
-		case graphOf[f.Name] == nil:
-			report.Skipped = append(report.Skipped, Skip{f.Name, reasons[f.Name]})
+		case f.Err != nil:
+			report.Skipped = append(report.Skipped, Skip{f.Name, f.Err.Error()})
 		default:
-			queries, places = append(queries, graphOf[f.Name]), append(places, load.Where(f.Pos))
+			kept, queries = append(kept, f), append(queries, f.Graph)
 		}
 	}
 	var err error
 	if report.Functions, err = m.Predict(ctx, queries, o); err != nil {
 		return nil, err
 	}
-	for i, pos := range places {
-		report.Functions[i].Pos = pos
+	for i, f := range kept {
+		report.Functions[i].Package, report.Functions[i].Pos = f.Package, load.Where(f.Pos)
 	}
 	return report, nil
 }

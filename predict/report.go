@@ -23,12 +23,22 @@ type Report struct {
 	Broken    []Skip     `json:"broken,omitempty"` // packages that do not compile
 }
 
+// Err reports the broken packages, if there are any.
+func (r *Report) Err() error {
+	errs := make([]error, len(r.Broken))
+	for i, b := range r.Broken {
+		errs[i] = fmt.Errorf("%s: %s", b.Name, b.Reason)
+	}
+	return errors.Join(errs...)
+}
+
 // A Function has a prediction for each of the three categories, and for every
 // other relation of the model that seems to apply to it: a function of one
 // vector has none for transposing.
 type Function struct {
 	Name      string       `json:"name"` // import/path.Func or import/path.Type.Method
 	Pos       string       `json:"pos"`  // file:line
+	Package   string       `json:"-"`    // import/path; [ReadReport] leaves it empty
 	Relations []Prediction `json:"relations"`
 
 	// Unfamiliar marks a function that is unlike any that the model learned from.

@@ -79,18 +79,11 @@ func graphInputs(cmd *cobra.Command, config load.Config, args []string) ([]*cfg.
 	if len(list) > 0 && len(patterns) == 0 {
 		return list, skipped, nil
 	}
-	prog, err := load.Packages(cmd.Context(), config, patterns...)
-	if err != nil {
-		return nil, nil, err
+	built, bodiless, broken, err := graphs.Load(cmd.Context(), config, patterns...)
+	for _, b := range broken {
+		skipped = append(skipped, graphs.Skip{Name: b.Path, Reason: b.Reason})
 	}
-	for _, broken := range prog.Broken {
-		skipped = append(skipped, graphs.Skip{Name: broken.Path, Reason: broken.Reason})
-	}
-	built, bodiless := graphs.Of(prog)
-	for _, f := range built {
-		list = append(list, f.Graph)
-	}
-	return list, append(skipped, bodiless...), nil
+	return append(list, built...), append(skipped, bodiless...), err
 }
 
 func graphWrite(w io.Writer, format string, list ...*cfg.Graph) error {

@@ -89,18 +89,14 @@ func kernelGraphs(cmd *cobra.Command, config load.Config, args []string) (all []
 			all = slices.DeleteFunc(all, func(g *cfg.Graph) bool { return !config.Func.MatchString(g.Name) })
 		}
 	} else {
-		prog, err := load.Packages(cmd.Context(), config, args...)
+		built, skipped, unbuilt, err := graphs.Load(cmd.Context(), config, args...)
 		if err != nil {
 			return nil, nil, err
 		}
-		built, skipped := graphs.Of(prog)
 		for _, s := range skipped {
 			fmt.Fprintf(cmd.ErrOrStderr(), "skipped %s: %s\n", s.Name, s.Reason)
 		}
-		for _, f := range built {
-			all = append(all, f.Graph)
-		}
-		broken = prog.Err()
+		all, broken = built, unbuilt.Err()
 	}
 	if len(all) == 0 {
 		return nil, nil, errors.Join(errors.New("there is no graph to compare"), broken)

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/metamorph-go/metamorph/internal/graphs"
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
 	"github.com/metamorph-go/metamorph/predict"
@@ -43,27 +44,28 @@ satisfy, and how probable each is. It reads the code, and runs none of it.`,
 		ballast := make([]byte, 16<<20)
 		defer runtime.KeepAlive(ballast)
 
-		var model *predict.Model
-		var prog *load.Program
+		var model predictor
+		var source *predict.Source
+		query := predict.Query{Patterns: args, Tags: config.Tags, Func: config.Func}
 		group, loading := errgroup.WithContext(ctx)
 		group.Go(func() (err error) { model, err = predictModel(loading, *modelPath); return err })
-		group.Go(func() (err error) { prog, err = load.Packages(loading, *config, args...); return err })
+		group.Go(func() (err error) { source, err = query.Load(loading); return err })
 		if err := group.Wait(); err != nil {
 			return err
 		}
 		update, finish := progress("predicting")
-		report, err := model.Program(ctx, prog, predict.Options{Jobs: *jobs, Explain: *explain, Progress: update})
+		report, err := model.Report(ctx, source, predict.Options{Jobs: *jobs, Explain: *explain, Progress: update})
 		finish()
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			return errors.Join(printJSON(cmd.OutOrStdout(), report), prog.Err())
+			return errors.Join(printJSON(cmd.OutOrStdout(), report), report.Err())
 		}
 		if *explain {
-			return errors.Join(predictExplain(cmd.OutOrStdout(), report, *all), prog.Err())
+			return errors.Join(predictExplain(cmd.OutOrStdout(), report, *all), report.Err())
 		}
-		return errors.Join(predictPrint(cmd.OutOrStdout(), prog, report, *all), prog.Err())
+		return errors.Join(predictPrint(cmd.OutOrStdout(), report, *all), report.Err())
 	}
 	return cmd
 }
@@ -73,16 +75,27 @@ func predictModelFlag(cmd *cobra.Command) *string {
 }
 
 // predictModel returns the model at path, or the built-in one for "".
-func predictModel(ctx context.Context, path string) (*predict.Model, error) {
+func predictModel(ctx context.Context, path string) (predictor, error) {
 	if path == "" {
-		return predict.Default(ctx)
+		model, err := predict.Default(ctx)
+		return predictor{model}, err
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return predictor{}, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	return predict.ReadModel(ctx, path, f)
+	model, err := predict.ReadModel(ctx, path, f)
+	return predictor{model}, err
+}
+
+// A predictor is a model that also takes a load.Program, which the public API cannot name.
+type predictor struct{ *predict.Model }
+
+// Program returns a report that has only names and predictions.
+func (p predictor) Program(ctx context.Context, prog *load.Program, o predict.Options) (*predict.Report, error) {
+	functions, err := p.Predict(ctx, graphs.Numeric(prog), o)
+	return &predict.Report{Functions: functions}, err
 }
 
 // predictShown is how many relations a row has, besides the categories.
@@ -136,27 +149,20 @@ func predictRow(f predict.Function, all bool) (header, row string) {
 
 const predictUnfamiliar = "is unlike any function that the model knows, so trust its predictions less"
 
-func predictPrint(out io.Writer, prog *load.Program, report *predict.Report, all bool) error {
-	byName := map[string]predict.Function{}
-	for _, f := range report.Functions {
-		byName[f.Name] = f
-	}
+func predictPrint(out io.Writer, report *predict.Report, all bool) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	unfamiliar := false
-	for _, pkg := range prog.Packages {
-		funcs := slices.DeleteFunc(slices.Clone(pkg.Funcs), func(f *load.Func) bool { return byName[f.Name].Name == "" })
-		for i, f := range funcs {
-			header, row := predictRow(byName[f.Name], all)
-			if i == 0 {
-				fmt.Fprintf(w, "%s\nFUNCTION\tWHERE\t%s\n", pkg.PkgPath, header)
-			}
-			name := f.Short
-			if byName[f.Name].Unfamiliar {
-				name, unfamiliar = name+" ?", true
-			}
-			fmt.Fprintf(w, "%s\t%s:%d\t%s\n", name, filepath.Base(f.Pos.Filename), f.Pos.Line, row)
+	for i, f := range report.Functions {
+		header, row := predictRow(f, all)
+		if i == 0 || f.Package != report.Functions[i-1].Package {
+			fmt.Fprintf(w, "%s\nFUNCTION\tWHERE\t%s\n", f.Package, header)
 		}
-		if len(funcs) > 0 {
+		name := strings.TrimPrefix(f.Name, f.Package+".")
+		if f.Unfamiliar {
+			name, unfamiliar = name+" ?", true
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\n", name, filepath.Base(f.Pos), row)
+		if i+1 == len(report.Functions) || f.Package != report.Functions[i+1].Package {
 			fmt.Fprintln(w)
 		}
 	}

@@ -34,7 +34,7 @@ func (f *frame) call(i int, args []Value) Value {
 }
 
 // follow interprets the callee's graph, unless the calls have gone too deep.
-func (f *frame) follow(i int, callee *cfg.Callee, args []Value) (Value, bool) {
+func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 	if callee == nil {
 		return Value{}, false
 	}
@@ -49,7 +49,7 @@ func (f *frame) follow(i int, callee *cfg.Callee, args []Value) (Value, bool) {
 		st.callee = nil
 		return f.yield(i, fixed(), false), true
 	}
-	body := callee.Graph()
+	body := callee()
 	if body == nil {
 		return Value{}, false
 	}

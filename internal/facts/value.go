@@ -266,7 +266,7 @@ type Value struct {
 
 // A closure is a function value.
 type closure struct {
-	body     *cfg.Callee
+	body     cfg.Callee
 	name     string
 	captured []Value
 }

@@ -1,13 +1,21 @@
-// Package graphs builds the graphs of the functions in loaded packages.
+// Package graphs builds the graphs of the functions in Go packages.
+//
+// Each package is translated by itself, and a call leads to its callee by name.
+// So a graph keeps no syntax, types or SSA in memory, and [Load] never holds
+// those of more than a few packages.
 package graphs
 
 import (
+	"context"
+	"go/token"
+	"go/types"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
-	"golang.org/x/tools/go/ssa/ssautil"
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/load"
@@ -25,53 +33,149 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
+// A drawing is the graph of a function, or why it has none.
+type drawing struct {
+	graph *cfg.Graph
+	err   error
+}
+
+// drawings are those of one package, by short name.
+type drawings map[string]drawing
+
 // Of returns the graph of every function of prog, numeric or not, in the order of prog.Funcs.
 func Of(prog *load.Program) (built []Func, skipped []Skip) {
-	return each(prog.Funcs(), build(prog), cfg.FromSSA)
+	return collect(prog, prog.Funcs(), unlinked)
 }
 
 // Linked returns the graphs of some functions of prog, with each call leading
 // to the graph of its callee. It reads the source of imported packages as it
 // needs them, outside the standard library, so prog need not have their syntax.
 func Linked(prog *load.Program, funcs []*load.Func) (built []Func, skipped []Skip) {
-	program := build(prog)
-	linker := cfg.Linker{Target: newImports(prog, program).target}
-	return each(funcs, program, linker.Graph)
-}
-
-func roots(prog *load.Program) []*packages.Package {
-	list := make([]*packages.Package, len(prog.Packages))
+	roots := make([]*packages.Package, len(prog.Packages))
 	for i, pkg := range prog.Packages {
-		list[i] = pkg.Package
+		roots[i] = pkg.Package
 	}
-	return list
+	return collect(prog, funcs, newLinker(load.NewChecker(prog.Fset, roots), roots, prog.Config.Tags).add)
 }
 
-func build(prog *load.Program) *ssa.Program {
-	program, _ := ssautil.Packages(roots(prog), 0)
-	program.Build()
-	return program
+// Numeric returns the linked graphs of the functions of prog that have numeric input and are not ignored.
+func Numeric(prog *load.Program) (all []*cfg.Graph) {
+	built, _ := Linked(prog, slices.DeleteFunc(prog.Funcs(), func(f *load.Func) bool { return !f.Numeric() || f.Ignored() }))
+	for _, f := range built {
+		all = append(all, f.Graph)
+	}
+	return all
 }
 
-func each(funcs []*load.Func, program *ssa.Program, graph func(*ssa.Function) (*cfg.Graph, error)) (built []Func, skipped []Skip) {
-	graphs, errs := make([]*cfg.Graph, len(funcs)), make([]error, len(funcs))
+func collect(prog *load.Program, funcs []*load.Func, draw func(*load.Package) drawings) (built []Func, skipped []Skip) {
+	drawn := make([]drawings, len(prog.Packages))
+	inParallel(len(drawn), func(i int) { drawn[i] = draw(prog.Packages[i]) })
+	for _, f := range funcs {
+		if d := drawn[slices.Index(prog.Packages, f.Pkg)][f.Short]; d.err != nil {
+			skipped = append(skipped, Skip{f.Name, d.err.Error()})
+		} else {
+			built = append(built, Func{f, d.graph})
+		}
+	}
+	return built, skipped
+}
+
+// An Entry is what [LoadNumeric] keeps of a function.
+type Entry struct {
+	Name, Package string
+	Pos           token.Position
+	Ignored       bool       // by a directive
+	Graph         *cfg.Graph // or nil
+	Err           error      // why it is nil
+}
+
+// Load is like [Of] for the packages that match the patterns, in far less memory.
+func Load(ctx context.Context, c load.Config, patterns ...string) (all []*cfg.Graph, skipped []Skip, broken load.Broken, err error) {
+	listing, err := load.List(ctx, c, patterns...)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	funcs, broken, err := entries(ctx, listing, unlinked, func(*load.Func) bool { return true })
+	for _, f := range funcs {
+		if f.Err != nil {
+			skipped = append(skipped, Skip{f.Name, f.Err.Error()})
+		} else {
+			all = append(all, f.Graph)
+		}
+	}
+	return all, skipped, broken, err
+}
+
+// LoadNumeric is like [Load], but keeps only the functions with numeric input,
+// and links their graphs as [Linked] does.
+func LoadNumeric(ctx context.Context, c load.Config, patterns ...string) ([]Entry, load.Broken, error) {
+	listing, err := load.List(ctx, c, patterns...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return entries(ctx, listing, newLinker(listing.Checker, listing.Roots, c.Tags).add, (*load.Func).Numeric)
+}
+
+func entries(ctx context.Context, listing *load.Listing, draw func(*load.Package) drawings, keep func(*load.Func) bool) ([]Entry, load.Broken, error) {
+	byPackage := make([][]Entry, len(listing.Roots))
+	broken, err := listing.Each(ctx, func(i int, pkg *load.Package) {
+		drawn := draw(pkg)
+		for _, f := range pkg.Funcs {
+			if d := drawn[f.Short]; keep(f) {
+				byPackage[i] = append(byPackage[i], Entry{f.Name, pkg.PkgPath, f.Pos, f.Ignored(), d.graph, d.err})
+			}
+		}
+	})
+	return slices.Concat(byPackage...), broken, err
+}
+
+func unlinked(pkg *load.Package) drawings {
+	if len(pkg.Funcs) == 0 {
+		return nil
+	}
+	return draw(build(pkg), pkg.Funcs, cfg.FromSSA)
+}
+
+// build returns the SSA of pkg, in a program of its own.
+func build(pkg *load.Package) *ssa.Package {
+	prog := ssa.NewProgram(pkg.Fset, 0)
+	for _, imported := range pkg.Types.Imports() {
+		prog.CreatePackage(imported, nil, nil, true)
+	}
+	// Tables can be most of a package. Only the initial value of an interface says where a call leads.
+	info := *pkg.TypesInfo
+	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		return !slices.ContainsFunc(init.Lhs, func(v *types.Var) bool { return types.IsInterface(v.Type()) })
+	})
+	built := prog.CreatePackage(pkg.Types, pkg.Syntax, &info, false)
+	built.Build()
+	return built
+}
+
+func draw(pkg *ssa.Package, funcs []*load.Func, graph func(*ssa.Function) (*cfg.Graph, error)) drawings {
+	list := make([]drawing, len(funcs))
+	inParallel(len(funcs), func(i int) {
+		if list[i].graph, list[i].err = graph(pkg.Prog.FuncValue(funcs[i].Obj)); list[i].err == nil {
+			list[i].graph.Name = funcs[i].Name
+		}
+	})
+	drawn := make(drawings, len(funcs))
+	for i, f := range funcs {
+		drawn[f.Short] = list[i]
+	}
+	return drawn
+}
+
+// inParallel calls do for 0 to n-1.
+func inParallel(n int, do func(i int)) {
+	var next atomic.Int64
 	var group sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for w := range workers {
+	for range min(n, runtime.GOMAXPROCS(0)) {
 		group.Go(func() {
-			for i := w; i < len(funcs); i += workers {
-				graphs[i], errs[i] = graph(program.FuncValue(funcs[i].Obj))
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				do(i)
 			}
 		})
 	}
 	group.Wait()
-	for i, f := range funcs {
-		if errs[i] != nil {
-			skipped = append(skipped, Skip{f.Name, errs[i].Error()})
-			continue
-		}
-		graphs[i].Name = f.Name
-		built = append(built, Func{f, graphs[i]})
-	}
-	return built, skipped
 }

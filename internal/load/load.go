@@ -2,6 +2,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ type Program struct {
 	Config   Config
 	Fset     *token.FileSet
 	Packages []*Package // those that compile, sorted by import path
-	Broken   []*BrokenError
+	Broken   Broken
 }
 
 // A Package is a package that compiles.
@@ -68,14 +69,20 @@ type BrokenError struct {
 
 func (e *BrokenError) Error() string { return e.Path + ": " + e.Reason }
 
-// Err reports the broken packages, if any.
-func (p *Program) Err() error {
-	errs := make([]error, len(p.Broken))
-	for i, b := range p.Broken {
+// Broken lists the packages that cannot be used.
+type Broken []*BrokenError
+
+// Err reports the packages, if there are any.
+func (list Broken) Err() error {
+	errs := make([]error, len(list))
+	for i, b := range list {
 		errs[i] = b
 	}
 	return errors.Join(errs...)
 }
+
+// Err reports the broken packages, if any.
+func (p *Program) Err() error { return p.Broken.Err() }
 
 // Funcs returns the functions of all packages.
 func (p *Program) Funcs() []*Func {
@@ -90,9 +97,6 @@ func (p *Program) Funcs() []*Func {
 // A broken package is set aside in Program.Broken, so that it does not stop the
 // others; it is an error only if nothing is left to work on.
 func Packages(ctx context.Context, c Config, patterns ...string) (*Program, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"."}
-	}
 	mode := packages.LoadSyntax | packages.NeedModule
 	if c.Dependencies {
 		mode |= packages.NeedDeps
@@ -100,19 +104,9 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 		mode |= packages.NeedExportFile
 	}
 	prog := &Program{Config: c, Fset: token.NewFileSet()}
-	loaded, err := packages.Load(&packages.Config{
-		Context:    ctx,
-		Mode:       mode,
-		Dir:        c.Dir,
-		BuildFlags: c.BuildFlags(),
-		Fset:       prog.Fset,
-	}, patterns...)
+	loaded, err := c.find(ctx, mode, prog.Fset, patterns)
 	if err != nil {
-		// The go command's own words are the useful part.
-		if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok && ctx.Err() == nil {
-			err = errors.New(strings.TrimSpace(said))
-		}
-		return nil, fmt.Errorf("loading %s: %w", strings.Join(patterns, " "), err)
+		return nil, err
 	}
 	// Nothing reads the standard library's syntax, and the collector would go over it again and again.
 	for dep := range packages.Postorder(loaded) {
@@ -120,29 +114,58 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 			dep.Syntax, dep.TypesInfo = nil, nil
 		}
 	}
-	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
 	for _, p := range loaded {
-		if reason := firstProblem(p); reason != "" {
-			prog.Broken = append(prog.Broken, &BrokenError{p.ID, reason})
+		if len(p.Errors) > 0 || p.IllTyped {
+			prog.Broken = append(prog.Broken, &BrokenError{p.ID, firstProblem(p)})
 			continue
 		}
-		pkg := &Package{Package: p, byObject: map[*types.Func]*Func{}}
-		for _, f := range Declared(pkg) {
-			if pkg.byObject[f.Obj] = f; c.keeps(f) {
-				pkg.Funcs = append(pkg.Funcs, f)
-			}
-		}
+		pkg := &Package{Package: p}
+		pkg.declare(c)
 		prog.Packages = append(prog.Packages, pkg)
 	}
-	switch {
-	case len(loaded) == 0:
-		return nil, fmt.Errorf("no package matches %s", strings.Join(patterns, " "))
-	case len(prog.Packages) == 0:
-		return nil, prog.Err()
-	case c.Func != nil && len(prog.Funcs()) == 0:
-		return nil, fmt.Errorf("no function in %s matches --func %q", strings.Join(patterns, " "), c.Func)
+	if err := c.nothingLeft(patterns, len(loaded), prog.Broken, len(prog.Funcs())); err != nil {
+		return nil, err
 	}
 	return prog, nil
+}
+
+// find returns the packages that match the patterns, sorted by import path.
+func (c Config) find(ctx context.Context, mode packages.LoadMode, fset *token.FileSet, patterns []string) ([]*packages.Package, error) {
+	found, err := packages.Load(&packages.Config{Context: ctx, Mode: mode, Dir: c.Dir, BuildFlags: c.BuildFlags(), Fset: fset}, patterns...)
+	if err != nil {
+		// The go command's own words are the useful part.
+		if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok && ctx.Err() == nil {
+			err = errors.New(strings.TrimSpace(said))
+		}
+		return nil, fmt.Errorf("loading %s: %w", asTyped(patterns), err)
+	}
+	slices.SortFunc(found, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
+	return found, nil
+}
+
+func asTyped(patterns []string) string { return cmp.Or(strings.Join(patterns, " "), ".") }
+
+// nothingLeft returns an error if the matched packages, with so many functions kept, leave nothing to work on.
+func (c Config) nothingLeft(patterns []string, matched int, broken Broken, funcs int) error {
+	switch {
+	case matched == 0:
+		return fmt.Errorf("no package matches %s", asTyped(patterns))
+	case matched == len(broken):
+		return broken.Err()
+	case c.Func != nil && funcs == 0:
+		return fmt.Errorf("no function in %s matches --func %q", asTyped(patterns), c.Func)
+	}
+	return nil
+}
+
+// declare lists the functions of p.
+func (p *Package) declare(c Config) {
+	p.byObject = map[*types.Func]*Func{}
+	for _, f := range Declared(p) {
+		if p.byObject[f.Obj] = f; c.keeps(f) {
+			p.Funcs = append(p.Funcs, f)
+		}
+	}
 }
 
 // keeps tries the short names too, so that ^Mean$ selects what a user expects.
@@ -150,11 +173,8 @@ func (c Config) keeps(f *Func) bool {
 	return c.Func == nil || slices.ContainsFunc([]string{f.Name, f.Short, f.Obj.Name()}, c.Func.MatchString)
 }
 
-// firstProblem explains why p cannot be used, or returns "".
+// firstProblem explains why p cannot be used.
 func firstProblem(p *packages.Package) string {
-	if len(p.Errors) == 0 && !p.IllTyped {
-		return ""
-	}
 	var errs []packages.Error
 	for dep := range packages.Postorder([]*packages.Package{p}) {
 		errs = append(errs, dep.Errors...)
@@ -163,8 +183,13 @@ func firstProblem(p *packages.Package) string {
 		return "a package that it imports does not compile"
 	}
 	// The go command repeats the type checker's errors with no position.
-	if i := slices.IndexFunc(errs, func(e packages.Error) bool { return e.Pos != "" }); i >= 0 {
-		return "does not compile: " + Relative(errs[i].Pos) + ": " + errs[i].Msg
+	placed := slices.IndexFunc(errs, func(e packages.Error) bool { return e.Pos != "" })
+	return describe(errs[max(placed, 0)])
+}
+
+func describe(e packages.Error) string {
+	if e.Pos == "" {
+		return e.Msg
 	}
-	return errs[0].Msg
+	return "does not compile: " + Relative(e.Pos) + ": " + e.Msg
 }

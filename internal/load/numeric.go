@@ -6,10 +6,11 @@ import (
 )
 
 // Numeric reports whether numbers reach f through its receiver or a parameter.
-func (f *Func) Numeric() bool {
-	return slices.ContainsFunc(Inputs(f.Obj.Signature()), func(v *types.Var) bool {
-		return HoldsNumbers(v.Type())
-	})
+func (f *Func) Numeric() bool { return TakesNumbers(f.Obj) }
+
+// TakesNumbers is like [Func.Numeric], for a function whose declaration is not at hand.
+func TakesNumbers(fn *types.Func) bool {
+	return slices.ContainsFunc(Inputs(fn.Signature()), func(v *types.Var) bool { return HoldsNumbers(v.Type()) })
 }
 
 // HoldsNumbers reports whether a value of type t is, contains or gives out numbers.

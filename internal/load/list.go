@@ -1,0 +1,101 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
+)
+
+// A Listing is the packages that matched some patterns, before any is read.
+// It serves a job that needs only one package at a time; a [Program] holds
+// the syntax and types of them all, which is some forty times their source.
+type Listing struct {
+	*Checker
+	Roots []*packages.Package // sorted by import path
+
+	config   Config
+	patterns []string
+}
+
+// List finds the packages that match the patterns, or "." if there are none.
+// It ignores Config.Dependencies.
+func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
+	const mode = packages.LoadImports | packages.NeedDeps | packages.NeedExportFile | packages.NeedModule | packages.NeedTypesSizes
+	fset := token.NewFileSet()
+	roots, err := c.find(ctx, mode, fset, patterns)
+	if err != nil {
+		return nil, err
+	}
+	l := &Listing{NewChecker(fset, roots), roots, c, patterns}
+	for p := range packages.Postorder(roots) {
+		for _, imported := range p.Imports {
+			p.IllTyped = p.IllTyped || imported.IllTyped
+		}
+		if len(p.Errors) > 0 && !p.IllTyped {
+			// The go command gives the compiler's errors as one text; checking again gives a position.
+			if _, err := l.read(p); err != nil {
+				p.Errors = append(p.Errors, placed(err))
+			}
+		}
+		p.IllTyped = p.IllTyped || len(p.Errors) > 0
+	}
+	return l, nil
+}
+
+func (l *Listing) read(p *packages.Package) (*Package, error) {
+	files, err := l.Parse(p.CompiledGoFiles)
+	if err != nil {
+		return nil, err
+	}
+	return l.Check(p, files, types.Config{})
+}
+
+// placed separates an error of the parser or the type checker from its position.
+func placed(err error) packages.Error {
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		return packages.Error{Pos: list[0].Pos.String(), Msg: list[0].Msg}
+	}
+	if bad, ok := errors.AsType[types.Error](err); ok {
+		return packages.Error{Pos: bad.Fset.Position(bad.Pos).String(), Msg: bad.Msg}
+	}
+	return packages.Error{Msg: err.Error()}
+}
+
+// Each reads the packages, a few at once, and calls visit with each and its
+// index in Roots. It returns those that are broken, and fails as [Packages] does.
+func (l *Listing) Each(ctx context.Context, visit func(i int, pkg *Package)) (Broken, error) {
+	broken := make(Broken, len(l.Roots))
+	var funcs atomic.Int64
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range l.Roots {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if p.IllTyped {
+				broken[i] = &BrokenError{p.ID, firstProblem(p)}
+			} else if pkg, err := l.read(p); err != nil {
+				broken[i] = &BrokenError{p.ID, describe(placed(err))}
+			} else {
+				pkg.declare(l.config)
+				funcs.Add(int64(len(pkg.Funcs)))
+				visit(i, pkg)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	broken = slices.DeleteFunc(broken, func(b *BrokenError) bool { return b == nil })
+	return broken, l.config.nothingLeft(l.patterns, len(l.Roots), broken, int(funcs.Load()))
+}
