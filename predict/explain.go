@@ -77,7 +77,7 @@ func (m *Model) weighLines(ctx context.Context, f *Function, viewed []*cfg.Graph
 			without[v] = append(without[v], &cfg.Graph{Name: g.Name, Nodes: g.Nodes, Flow: flow})
 		}
 	}
-	c, err := m.compare(ctx, without)
+	c, err := m.compare(ctx, without, new(memo))
 	if err != nil {
 		return err
 	}

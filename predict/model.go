@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
 
 	"github.com/metamorph-go/metamorph/cfg"
-	"github.com/metamorph-go/metamorph/internal/facts"
 	"github.com/metamorph-go/metamorph/internal/views"
 	"github.com/metamorph-go/metamorph/kernel"
 	"github.com/metamorph-go/metamorph/svm"
@@ -23,6 +21,7 @@ const Threshold = 0.5
 type Model struct {
 	stored   storedModel
 	machines []classifier // the classifiers, and then the scopes
+	lambdas  []float64    // that any of them uses
 	views    []*views.View
 	sets     []*kernel.Set // the training graphs, by view
 }
@@ -58,6 +57,11 @@ func newModel(ctx context.Context, l *learner, d *Dataset, classifiers, scopes [
 // prepare readies the training graphs for comparisons.
 func (m *Model) prepare(ctx context.Context) error {
 	m.machines = slices.Concat(m.stored.Classifiers, m.stored.Scopes)
+	for _, s := range m.stored.settings() {
+		if !slices.Contains(m.lambdas, s.Lambda) {
+			m.lambdas = append(m.lambdas, s.Lambda)
+		}
+	}
 	for _, view := range m.stored.Views {
 		graphs, err := view.unpack(m.stored.Functions)
 		if err != nil {
@@ -88,46 +92,51 @@ func (m *Model) Relations() []string {
 func (m *Model) Predict(ctx context.Context, graphs []*cfg.Graph, o Options) ([]Function, error) {
 	// Enough graphs to share work, and few enough that their similarities take little memory.
 	const chunk = 24
+	// Neighbours have most in common, so what is remembered is dropped now and then.
+	const chunksPerMemo = 40
 	// A worker waits whenever another is reading a package that it needs, so a few more keep the cores busy.
 	if cores := runtime.GOMAXPROCS(0); o.Jobs <= 0 || o.Jobs == cores {
 		o.Jobs = cores + 2
 	}
-	// An analyzer remembers every callee. Neighbours share most of theirs, so it is replaced now and then.
-	const chunksPerAnalyzer = 40
-	var current atomic.Pointer[facts.Analyzer]
-	current.Store(new(facts.Analyzer))
+	var current atomic.Pointer[memo]
+	current.Store(new(memo))
 	functions := make([]Function, len(graphs))
 	err := o.each(ctx, (len(graphs)+chunk-1)/chunk, func(ctx context.Context, i int) error {
+		if (i+1)%chunksPerMemo == 0 {
+			current.Store(new(memo))
+		}
 		from, to := i*chunk, min((i+1)*chunk, len(graphs))
-		if (i+1)%chunksPerAnalyzer == 0 {
-			current.Store(new(facts.Analyzer))
-		}
-		viewed, err := view(ctx, m.views, graphs[from:to], current.Load())
-		if err != nil {
-			return err
-		}
-		c, err := m.compare(ctx, viewed)
-		if err != nil {
-			return err
-		}
-		for q := range to - from {
-			f, decisions := &functions[from+q], c.decisions(q)
-			*f = Function{Name: graphs[from+q].Name, Relations: m.predictions(decisions), Unfamiliar: c.unfamiliar(q)}
-			if !o.Explain {
-				continue
-			}
-			f.Similar = c.similar(q)
-			own := make([]*cfg.Graph, len(viewed))
-			for v := range own {
-				own[v] = viewed[v][q]
-			}
-			if err := m.weighLines(ctx, f, own, decisions); err != nil {
-				return err
-			}
-		}
-		return nil
+		return m.predict(ctx, functions[from:to], graphs[from:to], current.Load(), o.Explain)
 	})
 	return functions, err
+}
+
+// predict fills in a function for each graph.
+func (m *Model) predict(ctx context.Context, functions []Function, graphs []*cfg.Graph, known *memo, explain bool) error {
+	viewed, err := view(ctx, m.views, graphs, &known.analyzer)
+	if err != nil {
+		return err
+	}
+	c, err := m.compare(ctx, viewed, known)
+	if err != nil {
+		return err
+	}
+	for q, g := range graphs {
+		f, decisions := &functions[q], c.decisions(q)
+		*f = Function{Name: g.Name, Relations: m.predictions(decisions), Unfamiliar: c.unfamiliar(q)}
+		if !explain {
+			continue
+		}
+		f.Similar = c.similar(q)
+		own := make([]*cfg.Graph, len(viewed))
+		for v := range own {
+			own[v] = viewed[v][q]
+		}
+		if err := m.weighLines(ctx, f, own, decisions); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // predictions takes the decisions of the classifiers, and then of the scopes.
@@ -142,57 +151,5 @@ func (m *Model) predictions(decisions []float64) []Prediction {
 			predictions = append(predictions, Prediction{Relation: class.Relation, Probability: p, Predicted: p >= Threshold})
 		}
 	}
-	return predictions
-}
-
-// A comparison holds the similarities between some queries and the model's functions.
-type comparison struct {
-	*Model
-	lambdas []float64
-	blocks  [][][][]float64 // by view, λ, query and function
-	row     []float64
-}
-
-// compare takes the queries by view.
-func (m *Model) compare(ctx context.Context, viewed [][]*cfg.Graph) (*comparison, error) {
-	c := &comparison{Model: m, row: make([]float64, len(m.stored.Functions))}
-	for _, s := range m.stored.settings() {
-		if !slices.Contains(c.lambdas, s.Lambda) {
-			c.lambdas = append(c.lambdas, s.Lambda)
-		}
-	}
-	for v, set := range m.sets {
-		block, err := set.Compare(ctx, viewed[v], c.lambdas...)
-		if err != nil {
-			return nil, fmt.Errorf("comparing with the model's functions: %w", err)
-		}
-		c.blocks = append(c.blocks, block)
-	}
-	return c, nil
-}
-
-// kernel returns the similarities of a query under a setting. They are valid until the next call.
-func (c *comparison) kernel(query int, s Setting) []float64 {
-	l := slices.Index(c.lambdas, s.Lambda)
-	blend(c.row, s.Mix, c.stored.Power, func(v int) []float64 { return c.blocks[v][l][query] })
-	return c.row
-}
-
-// decisions returns the decision of each classifier, and then of each scope.
-func (c *comparison) decisions(query int) []float64 {
-	classifiers := c.machines
-	decisions, done := make([]float64, len(classifiers)), make([]bool, len(classifiers))
-	for r := range classifiers {
-		if done[r] {
-			continue
-		}
-		s := classifiers[r].Setting
-		row := c.kernel(query, s)
-		for k := r; k < len(classifiers); k++ {
-			if other := &classifiers[k]; other.Setting.Lambda == s.Lambda && slices.Equal(other.Setting.Mix, s.Mix) {
-				decisions[k], done[k] = other.Machine.Decision(row), true
-			}
-		}
-	}
-	return decisions
+	return slices.Clone(predictions) // without the room for those left out
 }

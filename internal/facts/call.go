@@ -39,10 +39,10 @@ func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 		return Value{}, false
 	}
 	st := &f.states[i]
-	inputs := make([]Value, len(args))
+	inputs := make([]Value, 0, 4) // which is often not kept, and then not allocated
 	matters := f.Nodes[i].Type == cfg.Float || f.Nodes[i].Type == cfg.Floats
 	for a, v := range args {
-		inputs[a] = f.memory.flatten(v)
+		inputs = append(inputs, f.memory.flatten(v))
 		matters = matters || inputs[a].Data() || inputs[a].index != notIndex || v.closure != nil
 	}
 	if !matters {
@@ -58,8 +58,10 @@ func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 		s = f.analyzer.summarize(body, inputs, f.base+f.steps[i].loop.common(f.steps[i].loop), f.depth+1)
 	}
 	if s == nil {
+		f.height = max(f.height, 1)
 		return Value{}, false
 	}
+	f.height = max(f.height, 1+s.height)
 	if st.callee == nil || !slices.Equal(s.inputs, st.callee.inputs) {
 		f.cost += s.cost
 	}

@@ -47,11 +47,18 @@ type summary struct {
 	inputs []Value
 	base   int // the depth of the loops around the call
 	depth  int // of calls
+	height int // how much deeper it went, or tried to go
 
 	results []Value // whose refs are objects of the callee: its parameters first
 	writes  []Value // for each parameter, what it holds afterwards if it was written
 	trace   *Trace
 	cost    int // in nodes, as if nothing had been remembered
+}
+
+// serves reports whether interpreting a call again would give s. The depth
+// matters only where the limit on it would cut the callees short.
+func (s *summary) serves(inputs []Value, base, depth int) bool {
+	return s.base == base && (s.depth == depth || max(s.depth, depth)+s.height <= maxDepth) && slices.Equal(s.inputs, inputs)
 }
 
 // A Function is the result of analysing a graph.
@@ -218,26 +225,33 @@ func (a *Analyzer) summarize(g *cfg.Graph, inputs []Value, base, depth int) *sum
 	earlier := k.summaries
 	a.mu.Unlock()
 	for _, s := range earlier {
-		if s.base == base && s.depth == depth && slices.Equal(s.inputs, inputs) {
+		if s.serves(inputs, base, depth) {
 			return s
 		}
 	}
-	s := a.interpret(k.shape(), inputs, base, depth)
+	s := a.interpret(k.shape(), slices.Clone(inputs), base, depth)
 	a.mu.Lock()
 	k.summaries = append(k.summaries[max(0, len(k.summaries)-maxSummaries):], s)
 	a.mu.Unlock()
 	return s
 }
 
-var stateBuffers = sync.Pool{New: func() any { return new([]state) }}
+// buffers are the memory that one frame after another reuses.
+type buffers struct {
+	states []state
+	traced []Step
+	args   []Value // of the node being interpreted
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 func (a *Analyzer) interpret(s *shape, inputs []Value, base, depth int) *summary {
-	buffer := stateBuffers.Get().(*[]state)
-	defer stateBuffers.Put(buffer)
-	*buffer = slices.Grow((*buffer)[:0], len(s.Nodes))[:len(s.Nodes)]
-	clear(*buffer)
+	b := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(b)
+	b.states = slices.Grow(b.states[:0], len(s.Nodes))[:len(s.Nodes)]
+	clear(b.states)
 
-	f := frame{shape: s, analyzer: a, states: *buffer, summary: summary{inputs: inputs, base: base, depth: depth}}
+	f := frame{shape: s, analyzer: a, buffers: b, summary: summary{inputs: inputs, base: base, depth: depth}}
 	f.run()
 	f.writes = make([]Value, len(s.params))
 	for k, i := range s.params {
@@ -252,7 +266,7 @@ func (a *Analyzer) interpret(s *shape, inputs []Value, base, depth int) *summary
 // slice returns the nodes that carry data to a return, a store or a call.
 func (f *frame) slice() *Trace {
 	number := make([]int32, len(f.Nodes)) // of each step, from 1
-	trace := &Trace{Graph: f.Graph}
+	trace := &Trace{Graph: f.Graph, Steps: f.traced[:0]}
 	visit := func(i int) int {
 		st := &f.states[i]
 		if number[i] == 0 {
@@ -302,5 +316,6 @@ func (f *frame) slice() *Trace {
 		}
 		trace.Steps[k].From = from
 	}
+	f.traced, trace.Steps = trace.Steps, slices.Clone(trace.Steps)
 	return trace
 }

@@ -10,13 +10,11 @@ import (
 type frame struct {
 	*shape
 	analyzer *Analyzer
-
-	states []state
+	*buffers
 
 	// The state of the node being interpreted.
 	memory memory
 	loops  uint8
-	args   []Value
 
 	summary
 	final memory // at the returns
