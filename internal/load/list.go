@@ -2,8 +2,6 @@ package load
 
 import (
 	"context"
-	"errors"
-	"go/scanner"
 	"go/token"
 	"go/types"
 	"runtime"
@@ -34,20 +32,13 @@ func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Listing{NewChecker(fset, roots), roots, c, patterns}
 	for p := range packages.Postorder(roots) {
+		p.IllTyped = len(p.Errors) > 0
 		for _, imported := range p.Imports {
 			p.IllTyped = p.IllTyped || imported.IllTyped
 		}
-		if len(p.Errors) > 0 && !p.IllTyped {
-			// The go command gives the compiler's errors as one text; checking again gives a position.
-			if _, err := l.read(p); err != nil {
-				p.Errors = append(p.Errors, placed(err))
-			}
-		}
-		p.IllTyped = p.IllTyped || len(p.Errors) > 0
 	}
-	return l, nil
+	return &Listing{NewChecker(fset, roots), roots, c, patterns}, nil
 }
 
 func (l *Listing) read(p *packages.Package) (*Package, error) {
@@ -56,17 +47,6 @@ func (l *Listing) read(p *packages.Package) (*Package, error) {
 		return nil, err
 	}
 	return l.Check(p, files, types.Config{})
-}
-
-// placed separates an error of the parser or the type checker from its position.
-func placed(err error) packages.Error {
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		return packages.Error{Pos: list[0].Pos.String(), Msg: list[0].Msg}
-	}
-	if bad, ok := errors.AsType[types.Error](err); ok {
-		return packages.Error{Pos: bad.Fset.Position(bad.Pos).String(), Msg: bad.Msg}
-	}
-	return packages.Error{Msg: err.Error()}
 }
 
 // Each reads the packages, a few at once, and calls visit with each and its
@@ -84,7 +64,7 @@ func (l *Listing) Each(ctx context.Context, visit func(i int, pkg *Package)) (Br
 			if p.IllTyped {
 				broken[i] = &BrokenError{p.ID, firstProblem(p)}
 			} else if pkg, err := l.read(p); err != nil {
-				broken[i] = &BrokenError{p.ID, describe(placed(err))}
+				broken[i] = &BrokenError{p.ID, "does not compile: " + err.Error()}
 			} else {
 				pkg.declare(l.config)
 				funcs.Add(int64(len(pkg.Funcs)))

@@ -168,8 +168,14 @@ func (p *Package) declare(c Config) {
 	}
 }
 
+// cgoStub matches the functions that cgo adds to a package.
+var cgoStub = regexp.MustCompile(`^_(C2?func_|Cmacro_|[Cc]go)`)
+
 // keeps tries the short names too, so that ^Mean$ selects what a user expects.
 func (c Config) keeps(f *Func) bool {
+	if cgoStub.MatchString(f.Short) {
+		return false
+	}
 	return c.Func == nil || slices.ContainsFunc([]string{f.Name, f.Short, f.Obj.Name()}, c.Func.MatchString)
 }
 
@@ -182,14 +188,14 @@ func firstProblem(p *packages.Package) string {
 	if len(errs) == 0 {
 		return "a package that it imports does not compile"
 	}
-	// The go command repeats the type checker's errors with no position.
-	placed := slices.IndexFunc(errs, func(e packages.Error) bool { return e.Pos != "" })
-	return describe(errs[max(placed, 0)])
+	if i := slices.IndexFunc(errs, func(e packages.Error) bool { return e.Pos != "" }); i >= 0 {
+		return "does not compile: " + Relative(errs[i].Pos) + ": " + errs[i].Msg
+	}
+	if first := compilerError.FindStringSubmatch(errs[0].Msg); first != nil {
+		return "does not compile: " + first[1]
+	}
+	return errs[0].Msg
 }
 
-func describe(e packages.Error) string {
-	if e.Pos == "" {
-		return e.Msg
-	}
-	return "does not compile: " + Relative(e.Pos) + ": " + e.Msg
-}
+// compilerError matches a line of the compiler's output, which the go command passes on as one text.
+var compilerError = regexp.MustCompile(`(?m)^(?:\.[/\\])?(.+:\d+:\d+: .*)$`)
