@@ -38,6 +38,7 @@ func (linker Linker) FromSSA(fn *ssa.Function) (*Graph, error) {
 		linker:  linker,
 		heads:   map[*ssa.BasicBlock]int{},
 		loops:   map[*ssa.BasicBlock]*loop{},
+		ranges:  map[*ssa.BasicBlock]token.Pos{},
 		skip:    map[ssa.Instruction]bool{},
 		bound:   map[ssa.Value]ssa.Value{},
 		locals:  map[ssa.Value]int{},
@@ -95,11 +96,12 @@ type translator struct {
 
 	values  map[ssa.Value]value
 	heads   map[*ssa.BasicBlock]int
-	loops   map[*ssa.BasicBlock]*loop // by header
-	skip    map[ssa.Instruction]bool  // translated as part of a loop
-	bound   map[ssa.Value]ssa.Value   // what the free variables of inlined loop bodies stand for
-	locals  map[ssa.Value]int         // allocations that are plain variables, numbered from 1
-	resumes map[*ssa.BasicBlock]int64 // the exit of a range-over-func loop that leads to a block
+	loops   map[*ssa.BasicBlock]*loop     // by header
+	ranges  map[*ssa.BasicBlock]token.Pos // the statement, for the header and the body of a range loop
+	skip    map[ssa.Instruction]bool      // translated as part of a loop
+	bound   map[ssa.Value]ssa.Value       // what the free variables of inlined loop bodies stand for
+	locals  map[ssa.Value]int             // allocations that are plain variables, numbered from 1
+	resumes map[*ssa.BasicBlock]int64     // the exit of a range-over-func loop that leads to a block
 
 	// A load waits until its value is needed, and is not repeated while memory
 	// is unchanged. So it does not matter whether a loop names its element.
@@ -225,6 +227,7 @@ func zero(typ types.Type) value {
 // loop, outer says where its returns lead.
 func (t *translator) body(fn *ssa.Function, outer *funcLoop) {
 	blocks := slices.DeleteFunc(fn.DomPreorder(), func(b *ssa.BasicBlock) bool { return b == fn.Recover })
+	t.placeRanges(fn)
 	for _, b := range blocks {
 		t.heads[b] = t.add(Node{})
 		for _, phi := range phis(b) {
@@ -252,6 +255,7 @@ func (t *translator) body(fn *ssa.Function, outer *funcLoop) {
 }
 
 func (t *translator) block(b *ssa.BasicBlock, outer *funcLoop) {
+	t.at(t.ranges[b])
 	for _, phi := range phis(b) {
 		junction := t.values[phi].Defs[0].Node
 		t.nodes[junction].Pos = t.pos
@@ -265,7 +269,10 @@ func (t *translator) block(b *ssa.BasicBlock, outer *funcLoop) {
 		if t.skip[instr] {
 			continue
 		}
-		t.at(instr.Pos())
+		// A phi, and the element of a range loop, have the position of a declaration.
+		if _, phi := instr.(*ssa.Phi); !phi && instr.Pos() > t.ranges[b] {
+			t.at(instr.Pos())
+		}
 		switch instr := instr.(type) {
 		case *ssa.Jump:
 			t.flush()

@@ -120,6 +120,23 @@ func TestOperations(t *testing.T) {
 	}
 }
 
+func TestLoopsHaveTheirOwnLine(t *testing.T) {
+	for _, head := range []string{"i := 0; i < len(x); i++", "range x", "range len(x)", "range [3]int{}", "range m", "range slices.Values(x)"} {
+		g := graphOf(t, "func F(x []float64, m map[int]int, s float64) float64 {\ns *= 2\nfor "+head+" {\nfor range x {\ns -= 3\n}\n}\nreturn s }")
+		var tests, steps []int
+		for _, n := range g.Nodes {
+			if line := n.Pos.Line - g.Nodes[0].Pos.Line; n.Family == cfg.Branch {
+				tests = append(tests, line)
+			} else if n.Op == cfg.Add || n.Op == cfg.Next {
+				steps = append(steps, line)
+			}
+		}
+		if slices.Sort(steps); !slices.Equal(tests, []int{2, 3}) || !slices.Equal(steps, tests) {
+			t.Errorf("for %s: tests on lines %v and steps on %v, want 2 and 3", head, tests, steps)
+		}
+	}
+}
+
 func TestNoBody(t *testing.T) {
 	if _, err := cfg.FromSSA(compile(t, "func F(x int)").Func("F")); !errors.Is(err, cfg.ErrNoBody) {
 		t.Errorf("got %v, want ErrNoBody", err)

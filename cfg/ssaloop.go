@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strconv"
@@ -128,7 +129,6 @@ func (l *loop) ownLength() *ssa.Call {
 // enterLoop emits the step of l, and its test if SSA has that elsewhere.
 func (t *translator) enterLoop(l *loop) {
 	head, counter := t.last, t.values[l.counter]
-	t.at(l.counter.Pos())
 	t.at(l.step.Pos())
 	t.last = l.latch
 	by := t.value(l.step.Y)
@@ -155,6 +155,9 @@ func (t *translator) edge(from, to *ssa.BasicBlock) {
 	l := t.loops[to]
 	for _, phi := range phis(to) {
 		if l == nil || phi != l.counter {
+			if _, constant := phi.Edges[slices.Index(to.Preds, from)].(*ssa.Const); constant && l != nil && !to.Dominates(from) {
+				t.at(phi.Pos()) // most likely the value that it was declared with
+			}
 			t.assignPhi(phi, from)
 		}
 	}
@@ -176,6 +179,7 @@ func (t *translator) jump(from, to *ssa.BasicBlock) {
 }
 
 func (t *translator) startLoop(l *loop, from *ssa.BasicBlock) {
+	t.at(cmp.Or(t.ranges[l.header], l.counter.Pos()))
 	if l.length != nil {
 		t.at(l.length.Pos())
 		t.call(l.length)
