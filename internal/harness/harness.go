@@ -82,6 +82,9 @@ func (p *Program) build(ctx context.Context, funcs []*load.Func, o Options) erro
 		}
 		p.Targets = append(p.Targets, target)
 	}
+	if !slices.ContainsFunc(p.Targets, func(t *Target) bool { return t.Entries != nil }) {
+		return nil // not even its initialisers need run
+	}
 	if err := p.compile(ctx, plan); err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func (a *Analysis) Of(fn *types.Func) string {
 	if a == nil {
 		return ""
 	}
-	if a.standard[fn.Pkg()] && !harmless(fn) {
+	if a.standard[fn.Pkg()] && (!harmless(fn) || within(nearSystem, fn.Pkg().Path())) {
 		return describe(fn)
 	}
 	return a.effects[fn.Origin()]

@@ -26,11 +26,17 @@ var allowed = strings.Fields(`
 	os.Exit os.Getenv os.LookupEnv os.Getpid os.File.Write os.File.WriteString
 	io/ioutil.ReadAll runtime/debug.Stack runtime/debug.PrintStack`)
 
+// nearSystem lists the trees that are harmless only as programs use them. Their
+// own functions send signals, map memory or open files, so none is called directly.
+var nearSystem = strings.Fields(`crypto/rand log os reflect runtime sync time unique weak`)
+
 func harmless(fn *types.Func) bool {
 	path := fn.Pkg().Path()
-	within := func(tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
-	return slices.ContainsFunc(contained, within) && !slices.Contains(exceptions, path) ||
-		slices.Contains(allowed, path+"."+load.ShortName(fn))
+	return within(contained, path) && !slices.Contains(exceptions, path) || slices.Contains(allowed, path+"."+load.ShortName(fn))
+}
+
+func within(trees []string, path string) bool {
+	return slices.ContainsFunc(trees, func(tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") })
 }
 
 func describe(obj types.Object) string {
