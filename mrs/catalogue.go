@@ -27,12 +27,15 @@ func Catalogue() []*Relation {
 		AddScalar, AddMatrix, AddSubset,
 		MultiplyScalar, MultiplySubset,
 		PermutativeSize, Inclusive, Exclusive, Invertive,
-		Shift, LargeShift, Scale, HugeScale, TinyScale, Negate, NegateOne, NegateRow, Reverse, Rotate,
+		Shift, LargeShift, ShiftTogether, Scale, ScaleTogether, HugeScale, TinyScale,
+		Negate, NegateOne, NegateRow, Reverse, Rotate,
 		Transpose, PermuteBoth, SwapRows, SwapArguments, SameArguments, Level, Superpose,
 		Repeat, AppendZero, AppendOne, AppendOutput, DropLast, Split, DoubleWeight, UnitWeights,
 		ApplyTwice, Identity, TransposeProduct, InverseProduct, Inverse, Twin,
-		RaiseOne, Vary, Scatter, Track, Writes, Bounds, KeepsInput, Deterministic,
-		Redraw, KeepNone, KeepOne, KeepTwo, Flatten, Mismatch, PutNegative, PutZero, PutLimit, PutExcess, PutInfinity, PutMinusInfinity, PutNan,
+		RaiseOne, Vary, Scatter, Track, Writes, Reuse, Bounds, KeepsInput, Deterministic,
+		Redraw, KeepNone, KeepOne, KeepTwo, Flatten, Unsort, Mismatch,
+		PutNegative, PutZero, PutLimit, PutExcess, PutInfinity, PutMinusInfinity, PutNan,
+		NegateSpecial, SwapSpecial, PermuteSpecial, Limit,
 	}
 }
 

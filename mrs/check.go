@@ -22,8 +22,11 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	}
 	c := checker{subject: s, law: l}
 	ordinary := ordinaryTrials * rounds
-	if l.Relation.Family == Edge {
+	switch l.Relation.Family {
+	case Edge:
 		ordinary /= 2
+	case Special: // there are many ways to combine them
+		ordinary *= 4
 	}
 	found := c.try(Ordinary, 0, ordinary)
 	agreement := float64(c.agreed) / float64(ordinary)
@@ -35,12 +38,10 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 		return Verdict{Status: Violated, Law: c.fittedLaw(), Counterexample: found}
 	case c.agreed < enoughTrials:
 		return Verdict{Status: Undecided, Law: l}
-	case l.Relation.Family == Edge: // it makes its own awkward inputs
-		return Verdict{Status: Holds, Law: c.fittedLaw(), Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
 	idle := !c.varied
 	if found = c.tryAwkward(rounds); found == nil {
-		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied, Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
+		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied && l.Relation.Family != Edge, Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
 	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
@@ -74,7 +75,8 @@ func (c *checker) tryAwkward(rounds int) *Counterexample {
 func (c *checker) trialsOf(class Class, rounds int) int {
 	s := c.subject
 	switch {
-	case c.law.Relation.Positive && slices.Contains([]Class{Zeros, Negatives, Offset, Outliers, Landmarks, Examples}, class),
+	case c.law.Relation.Extreme(),
+		c.law.Relation.Positive && slices.Contains([]Class{Zeros, Negatives, Offset, Outliers, Landmarks, Examples}, class),
 		class == EqualArguments && len(s.With(Data)) < 2,
 		class == Landmarks && len(s.Landmarks) == 0,
 		(class == Short || class == Empty) && len(s.Variables()) == 0:

@@ -3,7 +3,6 @@ package mrs
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // The relations that take an input to the edge of what a function accepts, or
@@ -18,6 +17,9 @@ var (
 	KeepTwo  = edge("keep-two", "the data is cut to a length of 2", hasLength, func(t *trial) []Value { return t.cutTo(2) })
 	Flatten  = edge("flatten", "all elements of the data are made equal", hasElements, func(t *trial) []Value {
 		return t.changed(func(_ *Param, v Value) Value { return v.Map(func(int, float64) float64 { return 2 }) })
+	})
+	Unsort = edge("unsort", "the data, which must be sorted, is reversed", isSorted, func(t *trial) []Value {
+		return t.changed(func(_ *Param, v Value) Value { return v.pickRows(backward(v.Rows)) })
 	})
 	Mismatch = edge("mismatch", "the data loses its last row, and nothing else does", sharesLength, func(t *trial) []Value {
 		return t.changed(func(_ *Param, v Value) Value { return v.pickRows(indices(0, v.Rows-1)) })
@@ -76,7 +78,7 @@ func endingOf(r *Run) []Value {
 	switch {
 	case r.Outcome.Failure == Refused:
 		name = "an-error"
-	case r.Failed() && strings.HasPrefix(r.Outcome.Message, "runtime error"):
+	case r.accidental():
 		name = "an-accident"
 	case r.Failed():
 		name = "a-panic"
@@ -126,13 +128,8 @@ func replacing(name, what string, number func(p *Param, sizes Sizes) (float64, b
 	return edge(name, "an element of the data becomes "+what, applies, func(t *trial) []Value {
 		sizes, _ := t.subject.sizesOf(t.runs[0].Args)
 		return t.changed(func(p *Param, v Value) Value {
-			where := t.random.Intn(len(v.Nums))
-			return v.Map(func(i int, x float64) float64 {
-				if i == where {
-					x, _ = number(p, sizes)
-				}
-				return x
-			})
+			x, _ := number(p, sizes)
+			return v.with(t.random.Intn(len(v.Nums)), x)
 		})
 	})
 }
@@ -148,6 +145,10 @@ func (p *Param) limit(sizes Sizes) float64 {
 		return p.Range.Lo + float64(sizes.Of(p.Rows)-1)
 	}
 	return math.Ceil(p.Range.Hi)
+}
+
+func isSorted(s *Subject, targets []int) bool {
+	return len(targets) == 1 && s.Params[targets[0]].Structure == Sorted
 }
 
 func hasLength(s *Subject, targets []int) bool {

@@ -34,9 +34,11 @@ var (
 			})
 		},
 	}
-	HugeScale = extremeScale("huge-scale", "huge", 600, 1020, 1020)
-	TinyScale = extremeScale("tiny-scale", "tiny", -600, -1000)
-	Negate    = &Relation{
+	ShiftTogether = together(Shift, "shift-together", "c is added to the data and to the real options")
+	ScaleTogether = together(Scale, "scale-together", "the data and the real options are multiplied by k")
+	HugeScale     = extremeScale("huge-scale", "huge", 600, 1020, 1020)
+	TinyScale     = extremeScale("tiny-scale", "tiny", -600, -1000)
+	Negate        = &Relation{
 		Name: "negate", Family: "negate", Total: true, Separable: true,
 		Doc:    "the data changes sign",
 		Forms:  []Form{Unchanged, Negated, Complemented},
@@ -107,7 +109,7 @@ var (
 	SwapArguments = &Relation{
 		Name: "swap-arguments", Family: "swap", Total: true,
 		Doc:     "the first two data arguments are swapped",
-		Forms:   []Form{Unchanged, Negated, Transposed, Inverted},
+		Forms:   []Form{Unchanged, Negated, Transposed, Inverted, Reversed},
 		applies: hasPair,
 		change:  swapArguments,
 	}
@@ -195,6 +197,36 @@ func extremeScale(name, size string, exponents ...int) *Relation {
 			return true
 		},
 	}
+}
+
+// together returns r with the options changed too that may be in the units of the data, as a threshold is.
+func together(r *Relation, name, doc string) *Relation {
+	return &Relation{
+		Name: name, Family: r.Family, Doc: doc, Forms: r.Forms,
+		applies: func(s *Subject, _ []int) bool { return s.measures() != nil },
+		change: func(t *trial) bool {
+			t.targets = append(t.targets, t.subject.measures()...)
+			return r.change(t)
+		},
+	}
+}
+
+// measures returns the real options that have no bounds or, if there are none, no upper bound.
+func (s *Subject) measures() []int {
+	var free, positive []int
+	for _, i := range s.With(Option) {
+		switch p := &s.Params[i]; {
+		case !p.Kind.IsFloat() || p.Choices != nil || p.Rank() > 0 || p.bounded():
+		case p.Range == Range{}:
+			free = append(free, i)
+		default:
+			positive = append(positive, i)
+		}
+	}
+	if free == nil {
+		return positive
+	}
+	return free
 }
 
 // negateOne negates the same run of elements in every target that is long enough.

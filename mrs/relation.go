@@ -32,11 +32,14 @@ const (
 	Purity   = "purity"   // changes nothing
 	Response = "response" // says only how the output moves
 	Edge     = "edge"     // says how a call ends
+	Special  = "special"  // of inputs with NaN or an infinity
 )
 
-// Descriptive reports whether r holds in some form for nearly any function,
-// so that it records behaviour more than it tells one function from another.
-func (r *Relation) Descriptive() bool { return r.Family == Response || r.Family == Edge }
+// Descriptive reports whether r records how a function behaves, more than what it computes.
+func (r *Relation) Descriptive() bool { return r.Family == Response || r.Extreme() }
+
+// Extreme reports whether r makes awkward inputs of its own, and so starts only from ordinary ones.
+func (r *Relation) Extreme() bool { return r.Family == Edge || r.Family == Special }
 
 // A Form is what a change does to one output.
 type Form struct {

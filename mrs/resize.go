@@ -172,12 +172,7 @@ func doubleWeight(t *trial) bool {
 	at := t.random.Intn(n)
 	weighted := func(weight float64) []Value {
 		args := t.args()
-		args[w] = args[w].Map(func(i int, x float64) float64 {
-			if i == at {
-				return weight
-			}
-			return x
-		})
+		args[w] = args[w].with(at, weight)
 		return args
 	}
 	twice := slices.Insert(indices(0, n), at, at)

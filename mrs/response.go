@@ -95,6 +95,24 @@ var (
 		change:  func(t *trial) bool { return t.class == Ordinary },
 		outputs: func(r *Run) []Value { return []Value{r.After(r.Subject.With(Data)[0])} },
 	}
+	Reuse = &Relation{
+		Name: "reuse", Family: Response,
+		Doc:   "the destination holds other numbers beforehand",
+		Forms: []Form{Unchanged},
+		applies: func(s *Subject, _ []int) bool {
+			return slices.ContainsFunc(s.Params, func(p Param) bool { return p.Role == Destination && p.Choices == nil })
+		},
+		change: func(t *trial) bool {
+			args := t.args()
+			for _, i := range t.subject.With(Destination) {
+				if t.subject.Params[i].Choices == nil {
+					args[i] = args[i].Map(func(int, float64) float64 { return 7 })
+				}
+			}
+			t.runs = append(t.runs, t.subject.Run(args))
+			return true
+		},
+	}
 	Bounds = &Relation{
 		Name: "bounds", Family: Response,
 		Doc:    "the function is called",

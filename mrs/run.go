@@ -2,7 +2,6 @@ package mrs
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 )
@@ -69,10 +68,15 @@ func (r *Run) After(i int) Value {
 // Failed reports whether the call ended without results.
 func (r *Run) Failed() bool { return r.Outcome.Failure != Succeeded }
 
+// accidental reports whether the call ended in a panic that nobody wrote.
+func (r *Run) accidental() bool {
+	return r.Outcome.Failure == Panicked && strings.HasPrefix(r.Outcome.Message, "runtime error")
+}
+
 // Finite reports whether the call succeeded with no NaN or infinity in its outputs.
 func (r *Run) Finite() bool {
 	for _, v := range r.Outputs {
-		if slices.ContainsFunc(v.Nums, func(x float64) bool { return math.IsNaN(x - x) }) {
+		if slices.ContainsFunc(v.Nums, func(x float64) bool { return !finite(x) }) {
 			return false
 		}
 	}

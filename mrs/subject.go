@@ -23,6 +23,18 @@ type Subject struct {
 	lenient bool // see Usually
 }
 
+// Given returns s with one parameter held at a value, such as a norm at its order.
+func (s *Subject) Given(param string, v Value) *Subject {
+	narrow := *s
+	narrow.Params, narrow.Examples, narrow.samples = slices.Clone(s.Params), nil, nil
+	for i := range narrow.Params {
+		if narrow.Params[i].Name == param {
+			narrow.Params[i].Choices = []Value{v}
+		}
+	}
+	return &narrow
+}
+
 // With returns the indices of the parameters that have the given role.
 func (s *Subject) With(role Role) []int {
 	var found []int

@@ -58,6 +58,8 @@ func (t *trial) validity() agreement {
 	switch {
 	case t.law.Relation.Family == Edge:
 		return agrees
+	case t.law.Relation.Family == Special:
+		return agreementIf(failed == 0 && len(t.outputsOf(t.runs[0])) == len(t.outputsOf(t.last())))
 	case failed > 0 && t.lossless:
 		return disagrees
 	case failed > 0 && finite > 0 && total:
@@ -123,6 +125,8 @@ func (t *trial) judgeNumbers(o order, out int, want, got Value) agreement {
 	switch verdict := compare(o, want, got, tolerance); {
 	case t.exact && math.IsInf(sumOf(got.Nums), 0): // the working overflowed, where the result need not
 		return disagrees
+	case t.law.Relation.Family == Special:
+		return agreementIf(verdict != disagrees && sameSpecials(want, got))
 	case t.lossless:
 		return agreementIf(verdict != disagrees && t.runs[0].Finite())
 	case verdict != disagrees || o.strict() || t.law.Relation.Family == Purity:

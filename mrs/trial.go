@@ -76,7 +76,7 @@ func (t *trial) follow(args []Value) bool {
 }
 
 func (t *trial) call(s *Subject, args []Value) bool {
-	args, ok := s.Completed(args)
+	args, ok := t.completed(s, args)
 	if !ok {
 		return false
 	}

@@ -117,6 +117,13 @@ func (v Value) Map(f func(i int, x float64) float64) Value {
 	return v
 }
 
+// with returns v with its i'th number replaced by x.
+func (v Value) with(i int, x float64) Value {
+	v.Nums, v.Exact = slices.Clone(v.Nums), nil
+	v.Nums[i] = x
+	return v
+}
+
 // resized returns a value of the kind and rank of v, with new numbers.
 func (v Value) resized(rows, cols int, at func(i, j int) float64) Value {
 	w := Value{Kind: v.Kind, Rank: v.Rank, Rows: rows, Cols: cols, Nums: make([]float64, 0, rows*cols)}

@@ -28,7 +28,7 @@ func fillGrid(functions []functionView) []column {
 		columns = append(columns, column{c.Name, "category", "one of the three categories"})
 	}
 	for _, r := range mrs.Catalogue() {
-		if r.Family != mrs.Edge { // they hold in some form for nearly any function
+		if !r.Extreme() { // those record behaviour, and are not predicted
 			columns = append(columns, column{r.Name, r.Family, mrs.Law{Relation: r}.String()})
 		}
 	}

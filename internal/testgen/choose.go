@@ -1,9 +1,7 @@
 package testgen
 
 import (
-	"go/ast"
 	"slices"
-	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/mrs"
@@ -22,57 +20,95 @@ func (s *Selection) Inspect(f *check.Function) {
 	erratic := slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
 		return v.Status == mrs.Violated && v.Counterexample.Class == mrs.Zeros && !v.Counterexample.Runs[0].Finite()
 	})
-	var laws []mrs.Law
-	for _, v := range candidates(f) {
-		again := f.Screen(v.Law, s.Rounds)
-		if sound(again) {
-			laws = append(laws, v.Law)
-		}
-		erratic = erratic || again.Touchy || !sound(again) && !fragile(f, v.Law) && v.Agreement >= leastAgreement
-	}
 	var claims []claim
-	for _, l := range laws {
-		if c, rounds := hedged(f, l, erratic); rounds == 1 || sound(f.Screen(l, rounds*s.Rounds)) {
+	for _, c := range candidates(f) {
+		again := c.screen(f, s.Rounds)
+		if sound(again) {
 			claims = append(claims, c)
 		}
+		erratic = erratic || again.Touchy || !sound(again) && !fragile(f, c.Law) && c.agreement >= leastAgreement
 	}
-	if slices.ContainsFunc(claims, func(c claim) bool { return c.Relation.Family != mrs.Purity }) {
-		s.add(f, claims...)
+	var kept []claim
+	for _, c := range claims {
+		if rounds := c.hedge(f, erratic); rounds == 1 || sound(c.screen(f, rounds*s.Rounds)) {
+			kept = append(kept, c)
+		}
+	}
+	if slices.ContainsFunc(kept, func(c claim) bool { return c.Relation.Family != mrs.Purity }) {
+		s.add(f, kept...)
 	}
 }
 
-// hedged returns how firmly a test may assert a law, and how many times the
+func (c *claim) screen(f *check.Function, rounds int) mrs.Verdict {
+	if c.given != nil {
+		return f.Screen(f.Subject.Given(c.given.param, c.given.value), c.Law, rounds)
+	}
+	return f.Screen(f.Subject, c.Law, rounds)
+}
+
+// hedge decides how firmly a test may assert c, and returns how many times the
 // usual trials it must survive first. No number of trials rules out a rare
 // input, so a law that is not mathematics is only asserted as usual.
-func hedged(f *check.Function, l mrs.Law, erratic bool) (c claim, rounds int) {
-	r := l.Relation
-	switch {
-	case r.Family == mrs.Purity, r.Family == mrs.Edge && hasForm(l, mrs.AnError, mrs.APanic):
-		return claim{Law: l}, 1
+func (c *claim) hedge(f *check.Function, erratic bool) (rounds int) {
+	switch r := c.Relation; {
+	case r.Family == mrs.Purity, r.Family == mrs.Edge && hasForm(c.Law, mrs.AnError, mrs.APanic):
 	case erratic, r.Positive, r.Descriptive():
-		return claim{Law: l, usual: true}, 4
-	case fragile(f, l):
-		return claim{Law: l}, 12
+		c.usual = true
+		return 4
+	case fragile(f, c.Law):
+		return 12
 	}
-	return claim{Law: l}, 1
+	return 1
 }
 
-// candidates returns the verdicts on the laws that hold and say something.
-// Where a relation is violated, it may still hold for some of the outputs.
-func candidates(f *check.Function) []mrs.Verdict {
+// candidates returns the laws that hold and say something. Where an exact
+// relation is violated, it may still hold for some outputs, or in some modes.
+func candidates(f *check.Function) []claim {
+	var found []claim
+	add := func(v mrs.Verdict, given *mode) bool {
+		holds := v.Status == mrs.Holds && !v.Idle && !v.Fatal && !implied(f, v.Law)
+		if holds {
+			found = append(found, claim{Law: v.Law, given: given, agreement: v.Agreement})
+		}
+		return holds
+	}
 	sample := f.Subject.Sample()
 	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
-	var found []mrs.Verdict
 	for _, v := range f.Verdicts {
 		r := v.Law.Relation
-		if v.Status == mrs.Violated && several && !r.Positive && !slices.Contains([]string{mrs.Pair, mrs.Purity, mrs.Edge}, r.Family) {
-			v = f.Screen(mrs.Law{Relation: r, Only: v.Law.Only, Partial: true}, 1)
+		if v.Status != mrs.Violated || r.Positive || r.Extreme() || r.Family == mrs.Pair || r.Family == mrs.Purity {
+			add(v, nil)
+			continue
 		}
-		if v.Status == mrs.Holds && !v.Idle && !v.Fatal && !implied(f, v.Law) {
-			found = append(found, v)
+		if several && add(f.Screen(f.Subject, mrs.Law{Relation: r, Only: v.Law.Only, Partial: true}, 1), nil) {
+			continue
+		}
+		if !r.Descriptive() && r != mrs.LargeShift && r != mrs.HugeScale && r != mrs.TinyScale {
+			for _, m := range modes(f) {
+				c := claim{Law: mrs.Law{Relation: r, Only: v.Law.Only}, given: m}
+				add(c.screen(f, 1), m)
+			}
 		}
 	}
 	return found
+}
+
+// modes returns the values of the first option that has only a few.
+func modes(f *check.Function) (all []*mode) {
+	const few = 4
+	for i, p := range f.Subject.Params {
+		values := p.Choices
+		if values == nil && p.Kind == mrs.Bool && p.Rank() == 0 {
+			values = []mrs.Value{mrs.Scalar(mrs.Bool, 0), mrs.Scalar(mrs.Bool, 1)}
+		}
+		if p.Role == mrs.Option && len(values) > 1 && len(values) <= few {
+			for _, v := range values {
+				all = append(all, &mode{p.Name, v, f.Domain.Entry.Literal(i, v)})
+			}
+			break
+		}
+	}
+	return all
 }
 
 func sound(v mrs.Verdict) bool {
@@ -87,7 +123,7 @@ func fragile(f *check.Function, l mrs.Law) bool {
 		return false
 	case r.Family == mrs.Edge:
 		return !hasForm(l, mrs.AnError, mrs.APanic)
-	case r.Positive, r.Family == mrs.Response, r == mrs.HugeScale, r == mrs.TinyScale, hasForm(l, mrs.Greater, mrs.Lesser, mrs.Logarithm):
+	case r.Positive, r.Descriptive(), r == mrs.HugeScale, r == mrs.TinyScale, hasForm(l, mrs.Greater, mrs.Lesser, mrs.Logarithm):
 		return true
 	}
 	sample := f.Subject.Sample()
@@ -111,7 +147,7 @@ func implied(f *check.Function, l mrs.Law) bool {
 	case mrs.AddMatrix, mrs.MultiplySubset:
 		return holds(mrs.AddSubset)
 	case mrs.PutNan, mrs.PutInfinity, mrs.PutMinusInfinity: // arithmetic does that much by itself
-		return !hasForm(l, mrs.AnError, mrs.APanic) && !mentionsNonFinite(f)
+		return !hasForm(l, mrs.AnError, mrs.APanic) && !f.MindsSpecials()
 	case mrs.Invertive: // where it does not follow from add-subset, it holds only by a wide margin
 		return true
 	case mrs.Exclusive:
@@ -120,15 +156,6 @@ func implied(f *check.Function, l mrs.Law) bool {
 		return holds(mrs.PermuteElements)
 	case mrs.Rotate:
 		return holds(mrs.PermuteElements) || holds(mrs.PermuteRows)
-	}
-	return false
-}
-
-func mentionsNonFinite(f *check.Function) bool {
-	for n := range ast.Preorder(f.Decl) {
-		if id, ok := n.(*ast.Ident); ok && (strings.Contains(id.Name, "NaN") || strings.Contains(id.Name, "Inf")) {
-			return true
-		}
 	}
 	return false
 }

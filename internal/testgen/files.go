@@ -128,7 +128,7 @@ func (w *writer) files(c load.Config, pkg *load.Package) (map[string][]byte, err
 	}
 	roots := map[string]bool{}
 	for name := range gofile.Identifiers(body) {
-		if bare, ok := strings.CutPrefix(name, w.prefix); ok || strings.HasPrefix(name, "Assert") || name == "By" || name == "Usually" {
+		if bare, ok := strings.CutPrefix(name, w.prefix); ok || strings.HasPrefix(name, "Assert") || slices.Contains([]string{"By", "Given", "Usually"}, name) {
 			roots[bare] = true
 		}
 	}

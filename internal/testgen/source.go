@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,10 +26,16 @@ const testPrefix = "TestMetamorph"
 
 func testName(f *load.Func) string { return gofile.TestName(testPrefix, f.Short) }
 
-// subtestName avoids the parentheses of Law.Name, which -run would read as a pattern.
-func subtestName(l mrs.Law) string {
-	return strings.NewReplacer("(", ":", ")", "").Replace(l.Name())
+// subtestName has nothing that -run would read as a pattern, such as the parentheses of Law.Name.
+func (c claim) subtestName() string {
+	name := strings.NewReplacer("(", ":", ")", "").Replace(c.Name())
+	if c.given != nil {
+		name += "," + c.given.param + "=" + notInName.ReplaceAllString(c.given.value.String(), "")
+	}
+	return name
 }
+
+var notInName = regexp.MustCompile(`[^\w.-]`)
 
 func (w *writer) test(f *check.Function, claims []claim) {
 	var b strings.Builder
@@ -37,11 +44,19 @@ func (w *writer) test(f *check.Function, claims []claim) {
 	subject, partner, t := w.scope.Unused("f"), w.scope.Unused("partner"), w.scope.Unused("t")
 	fmt.Fprintf(&b, "func %s(%s *%s.T) {\n%s := %s\n", testName(f.Func), t, testing, subject, w.subject(f, f.Subject))
 	for _, c := range claims {
-		l, asserter := c.Law, subject
+		l, asserter, sentence := c.Law, subject, c.String()
+		if c.given != nil {
+			value := w.value(c.given.value)
+			if strings.HasPrefix(value, "{") {
+				value = w.ident("Value") + value
+			}
+			asserter += fmt.Sprintf(".Given(%q, %s)", c.given.param, value)
+			sentence = fmt.Sprintf("where %s is %s: %s", c.given.param, c.given.source, sentence)
+		}
 		if c.usual {
 			asserter += ".Usually()"
 		}
-		fmt.Fprintf(&b, "\n// W%s.\n%s.Run(%q, func(%[2]s *%[4]s.T) {", l.String()[1:], t, subtestName(l), testing)
+		fmt.Fprintf(&b, "\n// W%s.\n%s.Run(%q, func(%[2]s *%[4]s.T) {", sentence[1:], t, c.subtestName(), testing)
 		switch law := w.law(l); {
 		case l.Partner != nil:
 			fmt.Fprintf(&b, "\n%s := %s\n%s.AssertWith(%s, &%[1]s, %[5]s)\n", partner, w.subject(f.Partners[l.Partner], l.Partner), asserter, t, law)

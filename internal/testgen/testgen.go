@@ -27,7 +27,16 @@ type Selection struct {
 // A claim is a law as a test asserts it.
 type claim struct {
 	mrs.Law
-	usual bool // see [mrs.Subject.Usually]
+	given     *mode   // nil if it holds in all
+	usual     bool    // see [mrs.Subject.Usually]
+	agreement float64 // in its first trials
+}
+
+// A mode is one value of an option.
+type mode struct {
+	param  string
+	value  mrs.Value
+	source string
 }
 
 // Add selects a law whether or not it holds.
@@ -40,7 +49,7 @@ func (s *Selection) add(f *check.Function, claims ...claim) {
 		s.claims = map[*check.Function][]claim{}
 	}
 	for _, c := range claims {
-		s.claims[f] = append(slices.DeleteFunc(s.claims[f], func(old claim) bool { return old.Name() == c.Name() }), c)
+		s.claims[f] = append(slices.DeleteFunc(s.claims[f], func(old claim) bool { return old.subtestName() == c.subtestName() }), c)
 	}
 }
 
@@ -61,6 +70,6 @@ func (s *Selection) Keep(pkg *check.Package, keep func(test, subtest string) boo
 		if s.claims[f] == nil {
 			continue
 		}
-		s.claims[f] = slices.DeleteFunc(s.claims[f], func(c claim) bool { return !keep(testName(f.Func), subtestName(c.Law)) })
+		s.claims[f] = slices.DeleteFunc(s.claims[f], func(c claim) bool { return !keep(testName(f.Func), c.subtestName()) })
 	}
 }
