@@ -6,8 +6,11 @@ import (
 )
 
 // A scanner splits DOT into tokens, as graphviz.org/doc/info/lang.html defines
-// them. Tokens are slices of the source, which makes reading many times faster
-// than with a general parser.
+// them. Tokens are slices of the source.
+//
+// Gonum's graph/formats/dot would do for most files, but its syntax tree alone
+// takes 6 times as long as ReadDOT on Soot's graphs and 15 times on ours, which is
+// far longer than their kernel. It also refuses "a"+"b", which the language has.
 type scanner struct {
 	src    string
 	offset int // of the first byte not yet scanned

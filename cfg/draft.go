@@ -3,6 +3,8 @@ package cfg
 import (
 	"cmp"
 	"slices"
+
+	"github.com/metamorph-go/metamorph/internal/digraph"
 )
 
 // A draft is a graph under construction. Besides operations it has junctions:
@@ -34,7 +36,7 @@ func (d *draft) link(from, to int) { d.next[from] = append(d.next[from], to) }
 // finish returns the operations that node 0 reaches, numbered in an order that
 // depends only on the shape of the graph.
 func (d *draft) finish(name string) *Graph {
-	order := ReversePostorder(d.next, 0)
+	order := digraph.ReversePostorder(d.next, 0)
 	d.resolveVariables(order)
 	d.resolveOperands(order)
 	d.dropUnused(order)

@@ -34,6 +34,8 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+
+	"github.com/metamorph-go/metamorph/internal/digraph"
 )
 
 // MaxNodes is the size of the largest graph that is built or read.
@@ -104,7 +106,7 @@ func (g *Graph) Check() error {
 		return nil
 	}
 	next := g.Successors()
-	if reached := len(ReversePostorder(next, 0)); reached < len(g.Nodes) {
+	if reached := len(digraph.ReversePostorder(next, 0)); reached < len(g.Nodes) {
 		return fmt.Errorf("%s: %d nodes cannot be reached", g.Name, len(g.Nodes)-reached)
 	}
 	for i, n := range g.Nodes {
@@ -136,30 +138,6 @@ func adjacency(nodes int, edges []Edge, ends func(Edge) (int, int)) [][]int {
 		lists[from] = append(lists[from], to)
 	}
 	return lists
-}
-
-// ReversePostorder lists the nodes that root reaches, each before its
-// successors except around a loop, and a first successor before a second.
-func ReversePostorder(next [][]int, root int) []int {
-	type visit struct{ node, left int }
-	var order []int
-	seen := make([]bool, len(next))
-	seen[root] = true
-	for stack := []visit{{root, len(next[root])}}; len(stack) > 0; {
-		top := &stack[len(stack)-1]
-		if top.left == 0 {
-			order = append(order, top.node)
-			stack = stack[:len(stack)-1]
-			continue
-		}
-		top.left--
-		if n := next[top.node][top.left]; !seen[n] {
-			seen[n] = true
-			stack = append(stack, visit{n, len(next[n])})
-		}
-	}
-	slices.Reverse(order)
-	return order
 }
 
 // dependences returns the edges that the operands of nodes imply.

@@ -1,8 +1,6 @@
 package facts
 
-import (
-	"github.com/metamorph-go/metamorph/cfg"
-)
+import "github.com/metamorph-go/metamorph/cfg"
 
 // An address is where in a container a node reads or writes.
 type address struct {
@@ -128,7 +126,12 @@ func (f *frame) store(base, v Value, field string, indices []Value, how history,
 	if moved && old.order == sorted {
 		return
 	}
-	if v = gate(v, guard); at.by.Data() {
+	f.write(refs, &at, len(indices) > 0, old, at.stored(gate(v, guard), how), guard)
+}
+
+// stored returns v as it is once it stands at the address.
+func (at *address) stored(v Value, how history) Value {
+	if at.by.Data() {
 		v.running = true
 		v = gate(v, new(unknown(equated, at.by)))
 		if v.order = unordered; at.by.order > elementwise { // as in a histogram
@@ -145,10 +148,15 @@ func (f *frame) store(base, v Value, field string, indices []Value, how history,
 	if v.Data() && at.key == (key{}) && !at.by.Data() && v.order != sorted {
 		v.order = max(v.order, at.order)
 	}
+	return v
+}
+
+// write puts v in place of old, or beside it if some of that may remain.
+func (f *frame) write(refs uint32, at *address, indexed bool, old, v Value, guard *Value) {
 	switch {
 	case at.key != key{}:
 		f.memory = f.memory.put(refs, at.key, v)
-	case len(indices) == 0:
+	case !indexed:
 		f.memory = f.memory.fill(refs, v)
 	case guard.Data() && !v.chosen:
 		f.memory = f.memory.fill(refs, join(old, v))

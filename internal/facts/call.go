@@ -55,7 +55,7 @@ func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 	}
 	s := st.callee // from the last pass, if the budget is spent
 	if f.cost < maxCost {
-		s = f.analyzer.summarize(body, inputs, f.base+f.steps[i].loop.common(f.steps[i].loop), f.depth+1)
+		s = f.analyzer.summarize(body, inputs, f.base+f.steps[i].loop.nesting(), f.depth+1)
 	}
 	if s == nil {
 		f.height = max(f.height, 1)
@@ -66,6 +66,15 @@ func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 		f.cost += s.cost
 	}
 	st.callee = s
+	f.applyWrites(i, s, args, inputs)
+	results := f.receive(i, s, args)
+	st.more = results[1:]
+	return results[0], true
+}
+
+// applyWrites stores what the call at node i wrote through its arguments, which held the inputs.
+func (f *frame) applyWrites(i int, s *summary, args, inputs []Value) {
+	st := &f.states[i]
 	for a, w := range s.writes[:min(len(args), len(s.writes))] {
 		if refs := f.memory.reach(args[a].refs); w.computed() && refs != 0 && (w.Data() || !inputs[a].Data() || f.Nodes[i].Type == cfg.Void) {
 			if st.guard.Data() {
@@ -77,6 +86,11 @@ func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 			f.memory = f.memory.fill(refs, w)
 		}
 	}
+}
+
+// receive returns the results of the call at node i, at least one, with the
+// callee's objects replaced by the caller's.
+func (f *frame) receive(i int, s *summary, args []Value) []Value {
 	results := make([]Value, max(1, len(s.results)))
 	results[0] = fixed()
 	for k, v := range s.results {
@@ -94,8 +108,7 @@ func (f *frame) follow(i int, callee cfg.Callee, args []Value) (Value, bool) {
 			results[k].refs |= f.yield(i, v, k > 0).refs
 		}
 	}
-	st.more = results[1:]
-	return results[0], true
+	return results
 }
 
 // yield returns a new container that holds v, or adds v to the one that node i has made.

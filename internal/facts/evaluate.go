@@ -68,7 +68,7 @@ func (f *frame) evaluate(i int, x, y Value, args []Value) Value {
 		return f.reference(i)
 	case cfg.Next:
 		index := fixed()
-		index.index, index.loops = counter, f.loops&^(f.loops>>1)
+		index.index, index.loops = counter, innermost(f.loops)
 		st.more = []Value{index, f.load(x, cfg.Float, "", []Value{index})}
 	case cfg.TypeTest:
 		if n.Type != cfg.Bool {
@@ -152,8 +152,7 @@ func (f *frame) assign(i int, base, v Value, indices []Value) Value {
 // inLoopOverPairs reports whether node i is in a nested loop, where moving the
 // lesser of two elements is a step of sorting.
 func (f *frame) inLoopOverPairs(i int) bool {
-	l := f.steps[i].loop
-	return l != nil && l.depth > 1
+	return f.steps[i].loop.nesting() > 1
 }
 
 // leave interprets a return.

@@ -1,10 +1,6 @@
 package facts
 
-import (
-	"math"
-
-	"github.com/metamorph-go/metamorph/cfg"
-)
+import "github.com/metamorph-go/metamorph/cfg"
 
 // A frame is the interpretation of one graph for one set of arguments.
 type frame struct {
@@ -59,6 +55,9 @@ func (f *frame) run() {
 // mask returns the loops up to the given depth in this graph.
 func (f *frame) mask(depth int) uint8 { return uint8(1<<min(f.base+depth, 8) - 1) }
 
+// innermost keeps the last of the loops in a mask.
+func innermost(mask uint8) uint8 { return mask &^ (mask >> 1) }
+
 // enter finds the memory and the guard of node i, and reports whether it can run.
 // Memory takes each loop exactly once, so that x[i] *= x[i] squares the data once.
 func (f *frame) enter(i int) bool {
@@ -93,7 +92,7 @@ func (f *frame) enter(i int) bool {
 	if !reached {
 		return false
 	}
-	f.loops = f.mask(st.loop.common(st.loop))
+	f.loops = f.mask(st.loop.nesting())
 	guard := &always
 	for _, e := range st.guards {
 		if branch := &f.states[e.node]; branch.live {
@@ -130,7 +129,7 @@ func (f *frame) operand(i, a int) Value {
 		switch {
 		case from.counter != notIndex && !w.Data() && (state.live || ahead) && def.Node != i:
 			w = fixed()
-			w.index, w.loops = max(from.counter, state.value.index), f.mask(from.loop.common(from.loop))&^(f.mask(from.loop.common(from.loop))>>1)
+			w.index, w.loops = max(from.counter, state.value.index), innermost(f.mask(from.loop.nesting()))
 			return w.leave(f.mask(from.loop.common(st.loop)))
 		case from.cycle == st.cycle && st.cycle != 0 && !st.tangled && len(defs) > 1 && w.refs == 0:
 			continue // an accumulator is worked out from its initial value
@@ -176,70 +175,4 @@ func (f *frame) interpret(i int) {
 		v = f.guarded(i, own, v)
 	}
 	st.value = v
-}
-
-// carry returns the value of node i, which feeds back into itself.
-func (f *frame) carry(i int, v Value) Value {
-	n, st := &f.Nodes[i], &f.steps[i]
-	term := f.args[0]
-	if f.carried(i, 0) {
-		term = f.args[1]
-	}
-	innermost := f.loops &^ (f.loops >> 1)
-	v.known, v.literal = false, 0
-	switch {
-	case st.tangled:
-		if v.Data() {
-			v.running, v.loops = true, v.loops|innermost
-			// Running means, compensated sums and scaled norms subtract or divide,
-			// and ignore order. Horner's rule and filters do neither, and do not.
-			if v.order = max(v.order, recurrent); term.order <= sorted && term.Data() && !term.running {
-				v.order = term.order
-			} else if v.history&(subtracted|divided|compared) == 0 && v.history&scaled != 0 {
-				v.order = positional
-			} else {
-				v.order = recurrent
-			}
-		}
-	case n.Op == cfg.Add:
-		v = accumulate(v, term, summed, innermost)
-	case n.Op == cfg.Sub:
-		v = accumulate(v, opposite(term), summed, innermost)
-	case n.Op == cfg.Mul:
-		v = accumulate(v, term, multipliedOut, innermost)
-	case v.chosen:
-		v = runningExtreme(extreme(v, term.asRunning(), 0))
-	case v.Data() && cfg.IsCall(n.Op):
-		v = accumulate(v, term, summed, innermost)
-	}
-	if st.counter == notIndex && !v.Data() && (st.tangled || n.Op == cfg.Mul) && n.Type == cfg.Float {
-		v.index, v.loops = offset, v.loops|innermost // such as a power, or an alternating sign
-	}
-	if st.counter != notIndex && !v.Data() {
-		if v.index = counter; !term.known {
-			v.index = strided
-		} else if math.Abs(term.literal) > 2 {
-			v.index = blocked
-		} else if start := f.args[0]; start.index == counter || start.index == offset {
-			v.index = offset // it starts from the counter of an outer loop
-		}
-		if f.states[i].guard.Data() && !st.indexes {
-			v.index, v.history = notIndex, v.history|counted
-		}
-	}
-	return v
-}
-
-func (v Value) asRunning() Value {
-	v.running = true
-	return v
-}
-
-func runningExtreme(v Value) Value {
-	if v.running = true; v.history&minimum != 0 {
-		v.trend[onAppend] = negative | zero
-	} else {
-		v.trend[onAppend] = positive | zero
-	}
-	return v
 }

@@ -41,6 +41,9 @@ func (f *frame) library(i int, name string, args []Value) (Value, bool) {
 	return elementary(name, x.whole(), y.whole(), args)
 }
 
+var extremes = map[string]history{"max": maximum, "min": minimum}
+
+// elementary interprets a library function of numbers.
 func elementary(name string, x, y Value, args []Value) (Value, bool) {
 	switch name {
 	case "abs":
@@ -66,9 +69,8 @@ func elementary(name string, x, y Value, args []Value) (Value, bool) {
 	case "log", "log2", "log10":
 		return log(x), true
 	case "max", "min":
-		which := map[string]history{"max": maximum, "min": minimum}[name]
 		for _, v := range args[min(1, len(args)):] {
-			x = extreme(x, v, which)
+			x = extreme(x, v, extremes[name])
 		}
 		return x, true
 	case "floor", "ceil":
@@ -163,7 +165,7 @@ func (f *frame) container(i int, name string, x, y Value, args []Value) (Value, 
 		f.memory = f.memory.fill(f.memory.reach(x.refs), constant(0))
 		return fixed(), true
 	case "max", "min":
-		v := runningExtreme(extreme(all, all, map[string]history{"max": maximum, "min": minimum}[name]))
+		v := runningExtreme(extreme(all, all, extremes[name]))
 		if v.running = false; v.order == elementwise {
 			v.order = unordered
 		}

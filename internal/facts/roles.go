@@ -13,10 +13,10 @@ import (
 type Input struct {
 	Type     cfg.Type
 	Role     Role
-	Receiver bool
 	Matrix   bool
 	Fixed    bool     // in size
 	Kind     cfg.Type // like Type, but Floats for any container, and a record of scalars counts as a scalar
+	receiver bool
 	integers bool
 }
 
@@ -44,7 +44,7 @@ func (s *shape) roles() []Input {
 	for k, i := range s.params {
 		n := &s.Nodes[i]
 		is := func(word string) bool { return strings.Contains(n.Detail, word) }
-		inputs[k] = Input{Type: n.Type, Role: Option, Receiver: is(cfg.Receiver), Matrix: is(cfg.Matrix), Fixed: is(cfg.Fixed)}
+		inputs[k] = Input{Type: n.Type, Role: Option, receiver: is(cfg.Receiver), Matrix: is(cfg.Matrix), Fixed: is(cfg.Fixed)}
 		in := &inputs[k]
 		in.Type = cmp.Or(n.Type, cfg.Floats)
 		in.integers = is(cfg.Integers) || n.Type == cfg.Int || n.Type == cfg.Ints
@@ -73,7 +73,7 @@ func (s *shape) roles() []Input {
 	}
 	for k, i := range s.params {
 		others := slices.ContainsFunc(inputs[k+1:], func(in Input) bool { return in.Role == Data })
-		if inputs[k].Role == Data && (destinationNames.MatchString(s.Nodes[i].Text) || inputs[k].Receiver && others && inputs[k].Type == cfg.Object && inputs[k].Kind == cfg.Floats) {
+		if inputs[k].Role == Data && (destinationNames.MatchString(s.Nodes[i].Text) || inputs[k].receiver && others && inputs[k].Type == cfg.Object && inputs[k].Kind == cfg.Floats) {
 			inputs[k].Role = Destination
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/digraph"
 )
 
 // A shape is what can be known of a graph before any value is.
@@ -59,6 +60,11 @@ func (l *loop) common(m *loop) int {
 	for !l.contains(m) {
 		l = l.outer
 	}
+	return l.nesting()
+}
+
+// nesting returns the depth of l, or 0 outside all loops.
+func (l *loop) nesting() int {
 	if l == nil {
 		return 0
 	}
@@ -70,7 +76,19 @@ const maxObjects = 32
 func newShape(g *cfg.Graph) *shape {
 	s := &shape{Graph: withOperands(g), next: g.Successors(), steps: make([]step, len(g.Nodes))}
 	s.findLoops()
+	s.findEntries()
+	s.findDoomed()
 	s.findGuards()
+	s.findObjects()
+	s.findUses()
+	if s.looping {
+		s.findCycles()
+	}
+	return s
+}
+
+// findObjects lists the parameters, and numbers what may yield a container. Past the limit, they share numbers.
+func (s *shape) findObjects() {
 	for _, i := range s.order {
 		if s.Nodes[i].Op == cfg.Param {
 			s.params = append(s.params, i)
@@ -87,12 +105,21 @@ func newShape(g *cfg.Graph) *shape {
 			st.object = 1 << (firstLocal + locals%(maxObjects-firstLocal))
 			locals++
 		}
+	}
+	s.objects = min(firstLocal+locals, maxObjects)
+}
+
+// findUses notes how the value of each node is used, and reads the literal operands.
+func (s *shape) findUses() {
+	for _, i := range s.order {
+		n, st := &s.Nodes[i], &s.steps[i]
 		for a, arg := range n.Args {
 			for _, def := range arg.Defs {
-				s.steps[def.Node].merged = s.steps[def.Node].merged || len(arg.Defs) > 1
-				s.steps[def.Node].indexes = s.steps[def.Node].indexes || n.Op == cfg.Load && a > 0 || n.Op == cfg.Store && a > 1 ||
+				from := &s.steps[def.Node]
+				from.merged = from.merged || len(arg.Defs) > 1
+				from.indexes = from.indexes || n.Op == cfg.Load && a > 0 || n.Op == cfg.Store && a > 1 ||
 					strings.HasPrefix(n.Detail, ".") && a > 0 && s.Nodes[def.Node].Type == cfg.Int
-				s.steps[def.Node].captured = s.steps[def.Node].captured || n.Op == cfg.Closure
+				from.captured = from.captured || n.Op == cfg.Closure
 			}
 			if len(arg.Defs) == 0 {
 				if st.args == nil {
@@ -102,11 +129,6 @@ func newShape(g *cfg.Graph) *shape {
 			}
 		}
 	}
-	s.objects = min(firstLocal+locals, maxObjects)
-	if s.looping {
-		s.findCycles()
-	}
-	return s
 }
 
 func holdsNumbers(t cfg.Type) bool {
@@ -153,7 +175,7 @@ func withOperands(g *cfg.Graph) *cfg.Graph {
 }
 
 func (s *shape) rank(next [][]int) {
-	s.order = cfg.ReversePostorder(next, 0)
+	s.order = digraph.ReversePostorder(next, 0)
 	for i := range s.steps {
 		s.steps[i].rank = -1
 	}
@@ -162,6 +184,7 @@ func (s *shape) rank(next [][]int) {
 	}
 }
 
+// findLoops also ranks the nodes, with those of a loop before those that follow it.
 func (s *shape) findLoops() {
 	s.rank(s.next)
 	before := s.Predecessors()
@@ -176,7 +199,7 @@ func (s *shape) findLoops() {
 		if len(work) == 0 {
 			continue
 		}
-		l := &loop{outer: st.loop, depth: st.loop.common(st.loop) + 1, latches: slices.Clone(work)}
+		l := &loop{outer: st.loop, depth: st.loop.nesting() + 1, latches: slices.Clone(work)}
 		st.loop, st.heads, s.looping = l, l, true
 		for len(work) > 0 {
 			i := work[len(work)-1]
@@ -196,6 +219,10 @@ func (s *shape) findLoops() {
 		}
 		s.rank(staying)
 	}
+}
+
+// findEntries lists the edges on which control arrives at each node.
+func (s *shape) findEntries() {
 	first := make([]entry, len(s.Nodes))
 	for _, i := range s.order {
 		for way, to := range s.next[i] {
@@ -207,88 +234,6 @@ func (s *shape) findLoops() {
 			}
 		}
 	}
-}
-
-// findGuards finds control dependences, after Ferrante, Ottenstein and Warren
-// (1987). Paths to a panic or an error are left out, so that a check guards nothing.
-func (s *shape) findGuards() {
-	end := len(s.Nodes)
-	succeeds := slices.ContainsFunc(s.order, func(i int) bool { return s.Nodes[i].Op == cfg.Return && !s.fails(i) })
-	for _, i := range slices.Backward(s.order) {
-		survives := func(to int) bool { return !s.steps[to].doomed }
-		s.steps[i].doomed = s.Nodes[i].Op == cfg.Panic || succeeds && s.fails(i) || len(s.next[i]) > 0 && !slices.ContainsFunc(s.next[i], survives)
-	}
-	// With each back edge led to the end of its turn, the graph has no cycle, and
-	// one backward sweep finds the first node that every path from a node passes.
-	after := make([]int, end+1)
-	rank := func(i int) int {
-		if i == end {
-			return end
-		}
-		return s.steps[i].rank
-	}
-	for _, i := range slices.Backward(s.order) {
-		meet := -1
-		for _, to := range s.next[i] {
-			if s.steps[to].doomed {
-				continue
-			} else if rank(to) <= rank(i) {
-				to = s.loopExit(to, rank(i))
-			}
-			for meet >= 0 && meet != to {
-				if rank(meet) < rank(to) {
-					meet = after[meet]
-				} else {
-					to = after[to]
-				}
-			}
-			meet = to
-		}
-		if after[i] = meet; meet < 0 {
-			after[i] = end
-		}
-		if len(s.next[i]) < 2 {
-			continue
-		}
-		for way, to := range s.next[i] {
-			for ; to != after[i] && to != end && rank(to) > rank(i) && !s.steps[to].doomed; to = after[to] {
-				if guards := &s.steps[to].guards; len(*guards) < maxGuards {
-					*guards = append(*guards, entry{i, way})
-				}
-			}
-		}
-	}
-}
-
-// fails reports whether node i returns an error that is made there or held in a
-// variable, as opposed to nil or whatever a callee returned.
-func (s *shape) fails(i int) bool {
-	n := &s.Nodes[i]
-	if n.Op != cfg.Return || len(n.Args) == 0 || !strings.HasSuffix(n.Detail, string(cfg.Error)) {
-		return false
-	}
-	err := n.Args[len(n.Args)-1]
-	if len(err.Defs) == 0 {
-		return err.Literal != "nil"
-	}
-	from := s.source(err)
-	return from != nil && (from.Op == cfg.Field || from.Op == cfg.New || strings.HasPrefix(from.Detail, "errors.") || strings.HasPrefix(from.Detail, "fmt."))
-}
-
-const maxGuards = 4
-
-// loopExit returns where the test at the head of a loop leaves it, if that is
-// past the given rank, and otherwise the end of the graph.
-func (s *shape) loopExit(head, past int) int {
-	l := s.steps[head].heads
-	for i, tries := head, 0; tries < 8 && len(s.next[i]) > 0; i, tries = s.next[i][0], tries+1 {
-		for _, to := range s.next[i] {
-			if !l.contains(s.steps[to].loop) && s.steps[to].rank > past {
-				return to
-			}
-		}
-	}
-	return len(s.Nodes)
 }
 
 // same reports whether two operands are one value, or are computed alike.

@@ -2,7 +2,6 @@ package cfg
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -51,32 +50,4 @@ func formatOperands(args []Operand) string {
 		}
 	}
 	return strings.Join(fields, " ")
-}
-
-// MarshalJSON writes the name, the nodes, and each edge as a pair of node indices.
-func (g *Graph) MarshalJSON() ([]byte, error) {
-	type node struct {
-		Op     string `json:"op"`
-		Family string `json:"family,omitempty"`
-		Text   string `json:"text,omitempty"`
-		Type   Type   `json:"type,omitempty"`
-		Line   int    `json:"line,omitempty"`
-	}
-	nodes := make([]node, len(g.Nodes))
-	for i, n := range g.Nodes {
-		nodes[i] = node{n.Op, n.Family, n.Text, n.Type, n.Pos.Line}
-	}
-	pairs := func(edges []Edge) [][2]int {
-		list := make([][2]int, len(edges))
-		for i, e := range edges {
-			list[i] = [2]int{e.From, e.To}
-		}
-		return list
-	}
-	return json.Marshal(struct {
-		Name  string   `json:"name"`
-		Nodes []node   `json:"nodes"`
-		Flow  [][2]int `json:"flow"`
-		Data  [][2]int `json:"data"`
-	}{g.Name, nodes, pairs(g.Flow), pairs(g.Data)})
 }
