@@ -10,9 +10,6 @@ type Symmetric struct {
 
 func newSymmetric(n int) *Symmetric { return &Symmetric{n, make([]float64, n*(n+1)/2)} }
 
-// Len returns the number of rows.
-func (m *Symmetric) Len() int { return m.n }
-
 // At returns the element in row i and column j.
 func (m *Symmetric) At(i, j int) float64 { return m.lower(max(i, j))[min(i, j)] }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/facts"
+	"github.com/metamorph-go/metamorph/internal/views"
 )
 
 // A memo holds what the predictions for several functions share: the analysis
@@ -103,4 +104,19 @@ func (c *comparison) decisions(query int) []float64 {
 		}
 	}
 	return decisions
+}
+
+// view returns the views of graphs, by view and graph.
+func view(ctx context.Context, list []*views.View, graphs []*cfg.Graph, a *facts.Analyzer) ([][]*cfg.Graph, error) {
+	viewed := make([][]*cfg.Graph, len(list))
+	for _, g := range graphs {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		s := views.NewSubject(g, a)
+		for v, view := range list {
+			viewed[v] = append(viewed[v], view.Of(s))
+		}
+	}
+	return viewed, nil
 }

@@ -2,8 +2,6 @@ package predict
 
 import (
 	"compress/gzip"
-	"crypto/sha256"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,26 +11,6 @@ import (
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/views"
 )
-
-// WriteLabels writes the labels of d in the form that [ReadLabels] reads.
-func (d *Dataset) WriteLabels(w io.Writer) error {
-	rows := [][]string{append([]string{"name", "library", "group"}, d.Relations...)}
-	for _, e := range d.Examples {
-		row := []string{e.Graph.Name, e.Library, e.Group}
-		for _, l := range e.Labels {
-			row = append(row, [...]string{Undecided: "", Holds: "1", Violated: "0"}[l])
-		}
-		rows = append(rows, row)
-	}
-	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// fingerprint identifies the labels of d.
-func (d *Dataset) fingerprint() string {
-	sum := sha256.New()
-	_ = d.WriteLabels(sum) // a hash takes whatever it is given
-	return fmt.Sprintf("%x", sum.Sum(nil))
-}
 
 const graphsVersion = 1
 

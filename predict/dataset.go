@@ -1,16 +1,13 @@
 package predict
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/facts"
-	"github.com/metamorph-go/metamorph/internal/table"
 	"github.com/metamorph-go/metamorph/internal/views"
 	"github.com/metamorph-go/metamorph/svm"
 )
@@ -44,18 +41,16 @@ type Example struct {
 	stored map[*views.View]*cfg.Graph // if it was read from a file, which has too little to derive them
 }
 
-// A Skip is a function, package or relation that was left out.
-type Skip struct {
-	Name   string `json:"name"`
-	Reason string `json:"reason"`
-}
-
-// Only returns d with just the named relations.
+// Only returns d with just the named relations, in any letter case.
 func (d *Dataset) Only(relations ...string) (*Dataset, error) {
-	names := make([]string, len(relations))
-	for i, name := range relations {
-		if names[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(d.Relations, names[i]) {
-			return nil, fmt.Errorf("there are no labels for %q, only for %s", name, strings.Join(d.Relations, ", "))
+	var names []string
+	for _, typed := range relations {
+		i := slices.IndexFunc(d.Relations, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(typed)) })
+		if i < 0 {
+			return nil, fmt.Errorf("there are no labels for %q, only for %s", typed, strings.Join(d.Relations, ", "))
+		}
+		if !slices.Contains(names, d.Relations[i]) {
+			names = append(names, d.Relations[i])
 		}
 	}
 	return &Dataset{names, d.relabelled(names)}, nil
@@ -150,95 +145,4 @@ func (d *Dataset) decided(relation int) (examples []svm.Example) {
 		}
 	}
 	return examples
-}
-
-var labelWords = map[string]Label{
-	"true": Holds, "yes": Holds, "holds": Holds,
-	"false": Violated, "no": Violated, "violated": Violated,
-	"": Undecided, "na": Undecided, "n/a": Undecided, "undecided": Undecided,
-}
-
-// ReadLabels reads a CSV file of labels for graphs. The name, usually a path, begins every error.
-//
-// The column called name, or else the first, names a graph. Optional columns
-// called group and library fill those fields of an [Example]. Every other is a
-// relation, with 1 where it holds, 0 where it is violated, and nothing where it is
-// undecided. Examples come in the order of graphs; a graph without a row is left out.
-func ReadLabels(name string, r io.Reader, graphs []*cfg.Graph) (*Dataset, error) {
-	t, err := table.NewReader(name, r)
-	if err != nil {
-		return nil, err
-	}
-	d := new(Dataset)
-	nameAt, groupAt, libraryAt := max(t.Column("name"), 0), t.Column("group"), t.Column("library")
-	var columns []int
-	for c, heading := range t.Header {
-		if c != nameAt && c != groupAt && c != libraryAt && heading != "" {
-			columns, d.Relations = append(columns, c), append(d.Relations, strings.ToLower(heading))
-		}
-	}
-	if len(columns) == 0 || slices.Contains(d.Relations, "0") || slices.Contains(d.Relations, "1") {
-		return nil, t.Errorf("want a header that has a name column, and then a column for each relation")
-	}
-
-	find := graphFinder(graphs)
-	examples, lines := make([]Example, len(graphs)), make([]int, len(graphs))
-	for {
-		row, err := t.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		g, ok := find(row[nameAt])
-		if !ok {
-			return nil, t.Errorf("there is no graph named %q for this row of labels", row[nameAt])
-		}
-		if lines[g] != 0 {
-			return nil, t.Errorf("%s was already labelled on line %d", row[nameAt], lines[g])
-		}
-		e := Example{Graph: graphs[g], Labels: make([]Label, len(columns))}
-		for i, c := range columns {
-			if e.Labels[i], ok = labelWords[strings.ToLower(row[c])]; ok {
-				continue
-			}
-			x, err := t.Number(c)
-			if err != nil || x != 0 && x != 1 {
-				return nil, t.Errorf("column %s: %q is not 0, 1 or empty; every column but name, group and library must be a relation", t.Header[c], row[c])
-			}
-			if e.Labels[i] = Violated; x == 1 {
-				e.Labels[i] = Holds
-			}
-		}
-		if groupAt >= 0 {
-			e.Group = row[groupAt]
-		}
-		if libraryAt >= 0 {
-			e.Library = row[libraryAt]
-		}
-		examples[g], lines[g] = e, t.Line()
-	}
-	if d.Examples = slices.DeleteFunc(examples, func(e Example) bool { return e.Graph == nil }); len(d.Examples) == 0 {
-		return nil, fmt.Errorf("%s has a header but no labels", name)
-	}
-	return d, nil
-}
-
-// graphFinder finds a graph by its name or, where only one fits, by that
-// name in another letter case or with the extension of its file.
-func graphFinder(graphs []*cfg.Graph) func(name string) (int, bool) {
-	exact, loose := map[string]int{}, map[string][]int{}
-	for i, g := range graphs {
-		key := strings.ToLower(g.Name)
-		exact[g.Name], loose[key] = i, append(loose[key], i)
-	}
-	return func(name string) (int, bool) {
-		if i, ok := exact[name]; ok {
-			return i, true
-		}
-		if fits := loose[strings.TrimSuffix(strings.ToLower(name), ".dot")]; len(fits) == 1 {
-			return fits[0], true
-		}
-		return 0, false
-	}
 }

@@ -173,16 +173,16 @@ func (r *Result) summarise(l *learner, runs []*run, libraries []string) {
 	floats.Scale(1/float64(scored), r.ROC)
 	r.ValidationAUC, r.ValidationSD = validation.meanAndSD()
 	r.TestAUC, r.TestSD = test.meanAndSD()
-	r.Precision, r.Recall = PrecisionAndRecall(r.Outcomes, Threshold)
+	r.Precision, r.Recall = precisionAndRecall(r.Outcomes, Threshold)
 	r.Best = l.setting(firstBest(grid))
 	for s, auc := range grid {
 		r.Grid = append(r.Grid, GridPoint{l.setting(s), auc})
 	}
 }
 
-// PrecisionAndRecall returns the share of the predicted relations that hold, and the share
+// precisionAndRecall returns the share of the predicted relations that hold, and the share
 // of those that hold that are predicted, if a probability of threshold or more is a prediction.
-func PrecisionAndRecall(outcomes []Outcome, threshold float64) (precision, recall float64) {
+func precisionAndRecall(outcomes []Outcome, threshold float64) (precision, recall float64) {
 	var predicted, hold, both float64
 	for _, o := range outcomes {
 		if o.Holds {

@@ -220,7 +220,7 @@ func TestDatasetFiles(t *testing.T) {
 
 func TestPrecisionAndRecall(t *testing.T) {
 	outcomes := []Outcome{{Holds: true, Probability: 0.5}, {Probability: 0.9}, {Holds: true}, {Holds: true}, {Holds: true}, {}}
-	if precision, recall := PrecisionAndRecall(outcomes, 0.5); precision != 0.5 || recall != 0.25 {
+	if precision, recall := precisionAndRecall(outcomes, 0.5); precision != 0.5 || recall != 0.25 {
 		t.Errorf("precision %v and recall %v, want 0.5 and 0.25", precision, recall)
 	}
 }
@@ -296,7 +296,7 @@ func FuzzReadModel(f *testing.F) {
 
 func TestReadLabels(t *testing.T) {
 	graphs := chains(3).graphs()
-	got := must(ReadLabels("l.csv", strings.NewReader("Group;Name;Sum;odd\ntwins;F2.dot;TRUE;\n;f0;0;1\n"), graphs))
+	got := must(ReadLabels("l.csv", strings.NewReader("Group;Name;Sum;odd\ntwins;F2.dot;TRUE;\n;f0.gv;0;1\n"), graphs))
 	want := &Dataset{[]string{"sum", "odd"}, []Example{
 		{Graph: graphs[0], Labels: []Label{Violated, Holds}},
 		{Graph: graphs[2], Labels: []Label{Holds, Undecided}, Group: "twins"},
@@ -314,6 +314,14 @@ func TestReadLabels(t *testing.T) {
 		if _, err := ReadLabels("l.csv", strings.NewReader(text), graphs); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestOnly(t *testing.T) {
+	d := &Dataset{[]string{"sum", "Odd"}, []Example{{Labels: []Label{Holds, Violated}}}}
+	want := &Dataset{[]string{"Odd"}, []Example{{Labels: []Label{Violated}}}}
+	if got := must(d.Only("Odd", " odd")); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/metamorph-go/metamorph/mrs"
 	"github.com/metamorph-go/metamorph/svm"
 )
@@ -91,76 +89,4 @@ type task struct {
 func newTask(relation string, s splitter, examples []svm.Example) (task, bool) {
 	folds := slices.DeleteFunc(s.folds(examples, 5), fold.unusable)
 	return task{trial{fold: fold{train: examples}, validation: folds}, relation}, len(folds) > 0
-}
-
-// A fit is what a trial learned.
-type fit struct {
-	validation []float64 // AUC, by setting
-	chosen     int
-	machine    *svm.Model
-	sigmoid    svm.Sigmoid
-}
-
-// fit learns from a trial, and does not look at its test examples.
-func (l *learner) fit(ctx context.Context, t trial) (*fit, error) {
-	f := &fit{validation: make([]float64, l.settings())}
-	decisions := make([][]float64, l.settings())
-	var held []svm.Example
-	for _, v := range t.validation {
-		held = append(held, v.test...)
-		for c, candidate := range l.candidates {
-			problem, err := l.problem(candidate.gram, v.train)
-			if err != nil {
-				return nil, err
-			}
-			for i, cost := range l.costs {
-				if err := ctx.Err(); err != nil {
-					return nil, err
-				}
-				machine, err := problem.Fit(cost)
-				if err != nil {
-					return nil, err
-				}
-				s := c*len(l.costs) + i
-				decisions[s] = append(decisions[s], decide(machine, candidate.gram, v.test)...)
-			}
-		}
-	}
-	// The folds are pooled, because one sigmoid must serve them all. A very low cost
-	// can rank each fold well, with values that mean nothing from one to the next.
-	for s := range decisions {
-		f.validation[s] = roc(decisions[s], held).area()
-	}
-	f.chosen = firstBest(f.validation)
-	f.sigmoid = svm.FitSigmoid(decisions[f.chosen], held)
-	problem, err := l.problem(l.gram(f.chosen), t.train)
-	if err == nil {
-		f.machine, err = problem.Fit(l.setting(f.chosen).Cost)
-	}
-	return f, err
-}
-
-// firstBest returns the first of the highest scores. Rounding does not break a tie.
-func firstBest(scores []float64) int {
-	best := floats.Max(scores)
-	return slices.IndexFunc(scores, func(s float64) bool { return s > best-1e-9 })
-}
-
-func (l *learner) problem(gram [][]float64, examples []svm.Example) (*svm.Problem, error) {
-	if l.balanced {
-		examples = slices.Clone(examples)
-		for i := range examples {
-			examples[i].Weight = l.weights[examples[i].Row]
-		}
-		return svm.NewProblem(gram, examples, svm.Balanced(examples))
-	}
-	return svm.NewProblem(gram, examples, svm.Equal)
-}
-
-func decide(machine *svm.Model, gram [][]float64, examples []svm.Example) []float64 {
-	decisions := make([]float64, len(examples))
-	for i, e := range examples {
-		decisions[i] = machine.Decision(gram[e.Row])
-	}
-	return decisions
 }

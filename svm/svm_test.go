@@ -86,7 +86,7 @@ func TestAgreesWithLIBSVM(t *testing.T) {
 	for seed := range uint64(3) {
 		kernel, examples := clouds(seed, 90)
 		examples = examples[:60] // the other rows are unseen
-		for _, w := range []svm.Weights{svm.Equal, svm.Balanced(examples)} {
+		for _, w := range []svm.Weights{{Positive: 1, Negative: 1}, svm.Balanced(examples)} {
 			problem := must(svm.NewProblem(kernel, examples, w))
 			for _, cost := range []float64{0.1, 1, 10, 100, 1000, 3} {
 				ours, theirs := must(problem.Fit(cost)), libsvm(t, kernel, examples, cost, w)
@@ -103,7 +103,7 @@ func TestAgreesWithLIBSVM(t *testing.T) {
 func TestOptimalityConditions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kernel, examples := clouds(rapid.Uint64().Draw(t, "seed"), rapid.IntRange(2, 40).Draw(t, "n"))
-		problem := must(svm.NewProblem(kernel, examples, svm.Equal))
+		problem := must(svm.NewProblem(kernel, examples, svm.Weights{}))
 		for _, cost := range rapid.SliceOfN(rapid.Float64Range(0.01, 100), 1, 3).Draw(t, "costs") {
 			m := must(problem.Fit(cost))
 			size, sum := make([]float64, len(kernel)), 0.0
@@ -129,13 +129,18 @@ func TestOptimalityConditions(t *testing.T) {
 
 func TestBadProblems(t *testing.T) {
 	kernel, examples := clouds(1, 6)
-	if _, err := svm.NewProblem(kernel, examples[1:3], svm.Equal); !errors.Is(err, svm.ErrOneClass) {
+	if _, err := svm.NewProblem(kernel, examples[1:3], svm.Weights{}); !errors.Is(err, svm.ErrOneClass) {
 		t.Errorf("one class: %v", err)
 	}
-	if _, err := svm.NewProblem(kernel, examples, svm.Weights{}); err == nil {
-		t.Error("zero weights were accepted")
+	if _, err := svm.NewProblem(kernel, examples, svm.Weights{Positive: -1}); err == nil {
+		t.Error("a negative weight was accepted")
 	}
-	if _, err := must(svm.NewProblem(kernel, examples, svm.Equal)).Fit(math.NaN()); err == nil {
+	for _, bad := range []svm.Example{{Row: len(kernel)}, {Row: -1}, {Weight: -1}, {Weight: math.NaN()}} {
+		if _, err := svm.NewProblem(kernel, append(examples, bad), svm.Weights{}); err == nil {
+			t.Errorf("%+v was accepted", bad)
+		}
+	}
+	if _, err := must(svm.NewProblem(kernel, examples, svm.Weights{})).Fit(math.NaN()); err == nil {
 		t.Error("a cost of NaN was accepted")
 	}
 }
@@ -159,7 +164,7 @@ func TestSigmoid(t *testing.T) {
 func Example() {
 	kernel := [][]float64{{1, 0.8, 0.1}, {0.8, 1, 0.2}, {0.1, 0.2, 1}}
 	examples := []svm.Example{{Row: 0, Positive: true}, {Row: 1, Positive: true}, {Row: 2}}
-	problem, err := svm.NewProblem(kernel, examples, svm.Equal)
+	problem, err := svm.NewProblem(kernel, examples, svm.Weights{})
 	if err != nil {
 		panic(err)
 	}
@@ -182,7 +187,7 @@ func TestWeightCountsLikeCopies(t *testing.T) {
 		examples = append(examples, svm.Example{Row: i, Positive: i >= 3})
 	}
 	decide := func(examples []svm.Example) float64 {
-		p, err := svm.NewProblem(kernel, examples, svm.Equal)
+		p, err := svm.NewProblem(kernel, examples, svm.Weights{})
 		if err != nil {
 			t.Fatal(err)
 		}
