@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -152,23 +153,20 @@ transition cannot be reached. It gives a witness for the first, and a reason for
 		}
 		o.Criteria = nil
 		s, err := efsmGenerate(cmd, m, *o)
-		report, out := efsmFaults{Unreached: []efsmUnreached{}}, cmd.OutOrStdout()
-		if conflict, ok := errors.AsType[*suite.Conflict](err); ok {
-			report.Conflict, err = conflict.Error(), errReported
-		} else if err != nil {
+		out := cmd.OutOrStdout()
+		switch conflict, ok := errors.AsType[*suite.Conflict](err); {
+		case ok && *asJSON:
+			return cmp.Or(printJSON(out, conflict.Faults()), errReported)
+		case ok:
+			fmt.Fprintln(out, conflict)
+			return errReported
+		case err != nil:
 			return err
-		} else {
-			report, err = efsmFaultsOf(s), efsmStatus(s)
-		}
-		switch {
 		case *asJSON:
-			return errors.Join(printJSON(out, report), err)
-		case s == nil:
-			fmt.Fprintln(out, report.Conflict)
-		default:
-			efsmPrintFaults(out, s)
+			return cmp.Or(printJSON(out, s.Faults()), efsmStatus(s))
 		}
-		return err
+		efsmPrintFaults(out, s)
+		return efsmStatus(s)
 	}
 	return cmd
 }
@@ -261,11 +259,11 @@ func efsmReachCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(m.States, func(s *efsm.State) bool { return s.Name == args[1] || s.Label == args[1] })
-		if i < 0 {
-			return fmt.Errorf("%s has no state %s", args[0], args[1])
+		state, err := m.State(args[1])
+		if err != nil {
+			return err
 		}
-		steps, err := suite.Arrive(cmd.Context(), m, m.States[i], *o)
+		steps, err := suite.Arrive(cmd.Context(), m, state, *o)
 		return efsmPrintSequence(cmd, m, steps, err, *asJSON)
 	}
 	return cmd

@@ -2,10 +2,10 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,7 +17,7 @@ import (
 )
 
 func efsmStatus(s *suite.Suite) error {
-	if slices.ContainsFunc(s.Unreached, func(u suite.Unreached) bool { return !u.Transition.Blocked }) {
+	if !s.Complete() {
 		return errReported
 	}
 	return nil
@@ -26,7 +26,11 @@ func efsmStatus(s *suite.Suite) error {
 func efsmReport(cmd *cobra.Command, s *suite.Suite, asJSON, verbose bool, written *gotest.Summary) error {
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	if asJSON {
-		if err := efsmPrintJSON(out, s, written); err != nil {
+		report := struct {
+			suite.Report
+			Written *gotest.Summary `json:"written,omitempty"`
+		}{s.Report(), written}
+		if err := printJSON(out, report); err != nil {
 			return err
 		}
 	} else {
@@ -149,9 +153,9 @@ func efsmPrintSequence(cmd *cobra.Command, m *efsm.Model, steps []efsm.Step, err
 		return err
 	}
 	if asJSON {
-		test := efsmTestOf(m, suite.Test{Steps: steps})
+		test := suite.Test{Steps: steps}.Report(m)
 		test.Reason = string(reason)
-		return errors.Join(printJSON(out, test), err)
+		return cmp.Or(printJSON(out, test), err)
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for i, s := range steps {
@@ -166,5 +170,5 @@ func efsmPrintSequence(cmd *cobra.Command, m *efsm.Model, steps []efsm.Step, err
 	} else if len(steps) == 0 {
 		fmt.Fprintln(out, "that is the initial state")
 	}
-	return errors.Join(table.Flush(), err)
+	return cmp.Or(table.Flush(), err)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"github.com/metamorph-go/metamorph/corpus"
 	"github.com/metamorph-go/metamorph/internal/aucreport"
 	"github.com/metamorph-go/metamorph/internal/figure"
+	"github.com/metamorph-go/metamorph/internal/labelled"
 	"github.com/metamorph-go/metamorph/predict"
 )
 
@@ -44,7 +46,7 @@ labelled by running their relations.`,
 				return err
 			}
 		}
-		data, err := evaluateData(cmd, source, args, *matrix55, *jobs)
+		data, err := evaluateData(cmd.Context(), source, args, *matrix55, *jobs)
 		if err != nil {
 			return err
 		}
@@ -68,24 +70,16 @@ labelled by running their relations.`,
 	return cmd
 }
 
-func evaluateData(cmd *cobra.Command, source *trainSource, patterns []string, matrix55 bool, jobs int) (*predict.Dataset, error) {
-	named, builtIn := len(patterns) > 0 || source.labels != "" || source.graphs != "", corpus.Load
-	switch {
+func evaluateData(ctx context.Context, source *labelled.Source, patterns []string, matrix55 bool, jobs int) (*predict.Dataset, error) {
+	switch named := len(patterns) > 0 || source.Labels != "" || source.Graphs != ""; {
 	case named && matrix55:
 		return nil, errors.New("give --matrix-55 or other data, not both")
 	case named:
-		return source.read(cmd, patterns, jobs)
+		return source.Read(ctx, patterns, jobs)
 	case matrix55:
-		builtIn = corpus.Paper
+		return source.Select(corpus.Paper)
 	}
-	data, err := builtIn()
-	if err != nil {
-		return nil, err
-	}
-	if err := source.keepMatching(data); err != nil {
-		return nil, err
-	}
-	return source.narrow(data)
+	return source.Select(corpus.Load)
 }
 
 func evaluatePrint(out io.Writer, e *predict.Evaluation) error {
@@ -112,7 +106,7 @@ func evaluatePrint(out io.Writer, e *predict.Evaluation) error {
 		}
 		fmt.Fprintln(w)
 	}
-	trainPrintSkipped(w, e.Skipped)
+	graphPrintSkipped(w, e.Skipped)
 	fmt.Fprintf(w, "mean test AUC %.3f\n", e.MeanTestAUC)
 	return w.Flush()
 }

@@ -1,25 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/cfg"
 	"github.com/metamorph-go/metamorph/internal/graphs"
-	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/internal/table"
 	"github.com/metamorph-go/metamorph/kernel"
 )
@@ -47,9 +38,14 @@ or the functions of Go packages. Similarities run from 0 to 1, unless --raw.`,
 		if o.Length < 1 {
 			return fmt.Errorf("--length must be from 1 to %d, not %d", kernel.MaxLength, o.Length)
 		}
-		all, broken, err := kernelGraphs(cmd, *config, args)
+		found, err := graphs.FromFolderOrPackages(ctx, *config, args)
 		if err != nil {
 			return err
+		}
+		graphPrintSkipped(cmd.ErrOrStderr(), found.Skipped)
+		all, broken := found.Graphs, found.Broken.Err()
+		if len(all) == 0 {
+			return errors.Join(errors.New("there is no graph to compare"), broken)
 		}
 		if len(all) > kernelMaxGraphs {
 			return fmt.Errorf("there are %d graphs, and the limit is %d; choose some with --func", len(all), kernelMaxGraphs)
@@ -57,7 +53,7 @@ or the functions of Go packages. Similarities run from 0 to 1, unless --raw.`,
 		slices.SortFunc(all, func(a, b *cfg.Graph) int { return strings.Compare(a.Name, b.Name) })
 		names := make([]string, len(all))
 		for i, g := range all {
-			names[i] = table.Text(g.Name)
+			names[i] = g.Name
 		}
 
 		update, finish := progress("comparing")
@@ -73,83 +69,7 @@ or the functions of Go packages. Similarities run from 0 to 1, unless --raw.`,
 			return err
 		}
 		finish()
-		return errors.Join(kernelPrint(ctx, cmd.OutOrStdout(), names, grams[0], *jobs), broken)
+		return errors.Join(table.WriteMatrix(ctx, cmd.OutOrStdout(), names, grams[0].At, *jobs), broken)
 	}
 	return cmd
-}
-
-// kernelGraphs returns the graphs of a folder of DOT files, or else of packages,
-// along with an error for the packages that do not compile.
-func kernelGraphs(cmd *cobra.Command, config load.Config, args []string) (all []*cfg.Graph, broken, err error) {
-	if len(args) == 1 && kernelIsGraphDir(args[0]) {
-		if all, err = cfg.ReadDir(args[0]); err != nil {
-			return nil, nil, err
-		}
-		if config.Func != nil {
-			all = slices.DeleteFunc(all, func(g *cfg.Graph) bool { return !config.Func.MatchString(g.Name) })
-		}
-	} else {
-		built, skipped, unbuilt, err := graphs.Load(cmd.Context(), config, args...)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, s := range skipped {
-			fmt.Fprintf(cmd.ErrOrStderr(), "skipped %s: %s\n", s.Name, s.Reason)
-		}
-		all, broken = built, unbuilt.Err()
-	}
-	if len(all) == 0 {
-		return nil, nil, errors.Join(errors.New("there is no graph to compare"), broken)
-	}
-	return all, broken, nil
-}
-
-// kernelIsGraphDir reports whether path is a folder that has DOT files, or no Go files.
-func kernelIsGraphDir(path string) bool {
-	entries, err := os.ReadDir(path)
-	has := func(exts ...string) bool {
-		return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-			return slices.Contains(exts, strings.ToLower(filepath.Ext(e.Name())))
-		})
-	}
-	return err == nil && (has(".dot", ".gv") || !has(".go"))
-}
-
-// kernelPrint formats rows in parallel, since that can take as long as computing them.
-func kernelPrint(ctx context.Context, w io.Writer, names []string, gram *kernel.Symmetric, jobs int) error {
-	if _, err := w.Write(append(kernelCells(append([]string{"name"}, names...)...), '\n')); err != nil {
-		return err
-	}
-	const rowsPerJob = 16
-	texts := make([][]byte, min(jobs, len(names)))
-	for first := 0; first < len(names) && ctx.Err() == nil; first += len(texts) * rowsPerJob {
-		var group sync.WaitGroup
-		for job := range texts {
-			group.Go(func() {
-				text, from := texts[job][:0], first+job*rowsPerJob
-				for i := from; i < min(from+rowsPerJob, len(names)); i++ {
-					text = append(text, kernelCells(names[i])...)
-					for j := range names {
-						text = strconv.AppendFloat(append(text, ','), gram.At(i, j), 'g', -1, 64)
-					}
-					text = append(text, '\n')
-				}
-				texts[job] = text
-			})
-		}
-		group.Wait()
-		for _, text := range texts {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-		}
-	}
-	return ctx.Err()
-}
-
-// kernelCells returns cells as CSV, without the end of the line.
-func kernelCells(cells ...string) []byte {
-	var buf bytes.Buffer
-	_ = csv.NewWriter(&buf).WriteAll([][]string{cells}) // a buffer cannot fail
-	return buf.Bytes()[:buf.Len()-1]
 }

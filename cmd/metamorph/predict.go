@@ -174,7 +174,7 @@ func predictPrint(out io.Writer, report *predict.Report, all bool) error {
 }
 
 func predictSummary(w io.Writer, report *predict.Report) {
-	trainPrintSkipped(w, report.Skipped)
+	graphPrintSkipped(w, report.Skipped)
 	if len(report.Functions)+len(report.Skipped) == 0 {
 		fmt.Fprintln(w, "No function takes numbers, so there is nothing to predict.")
 		return

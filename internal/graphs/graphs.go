@@ -1,13 +1,11 @@
 // Package graphs builds the graphs of the functions in Go packages.
 //
 // Each package is translated by itself, and a call leads to its callee by name.
-// So a graph keeps no syntax, types or SSA in memory, and [Load] never holds
-// those of more than a few packages.
+// So a graph keeps no syntax, types or SSA in memory, and [LoadNumeric] never
+// holds those of more than a few packages.
 package graphs
 
 import (
-	"context"
-	"go/token"
 	"go/types"
 	"runtime"
 	"slices"
@@ -78,55 +76,6 @@ func collect(prog *load.Program, funcs []*load.Func, draw func(*load.Package) dr
 		}
 	}
 	return built, skipped
-}
-
-// An Entry is what [LoadNumeric] keeps of a function.
-type Entry struct {
-	Name, Package string
-	Pos           token.Position
-	Ignored       bool       // by a directive
-	Graph         *cfg.Graph // or nil
-	Err           error      // why it is nil
-}
-
-// Load is like [Of] for the packages that match the patterns, in far less memory.
-func Load(ctx context.Context, c load.Config, patterns ...string) (all []*cfg.Graph, skipped []Skip, broken load.Broken, err error) {
-	listing, err := load.List(ctx, c, patterns...)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	funcs, broken, err := entries(ctx, listing, unlinked, func(*load.Func) bool { return true })
-	for _, f := range funcs {
-		if f.Err != nil {
-			skipped = append(skipped, Skip{f.Name, f.Err.Error()})
-		} else {
-			all = append(all, f.Graph)
-		}
-	}
-	return all, skipped, broken, err
-}
-
-// LoadNumeric is like [Load], but keeps only the functions with numeric input,
-// and links their graphs as [Linked] does.
-func LoadNumeric(ctx context.Context, c load.Config, patterns ...string) ([]Entry, load.Broken, error) {
-	listing, err := load.List(ctx, c, patterns...)
-	if err != nil {
-		return nil, nil, err
-	}
-	return entries(ctx, listing, newLinker(listing.Checker, listing.Roots, c.Tags).add, (*load.Func).Numeric)
-}
-
-func entries(ctx context.Context, listing *load.Listing, draw func(*load.Package) drawings, keep func(*load.Func) bool) ([]Entry, load.Broken, error) {
-	byPackage := make([][]Entry, len(listing.Roots))
-	broken, err := listing.Each(ctx, func(i int, pkg *load.Package) {
-		drawn := draw(pkg)
-		for _, f := range pkg.Funcs {
-			if d := drawn[f.Short]; keep(f) {
-				byPackage[i] = append(byPackage[i], Entry{f.Name, pkg.PkgPath, f.Pos, f.Ignored(), d.graph, d.err})
-			}
-		}
-	})
-	return slices.Concat(byPackage...), broken, err
 }
 
 func unlinked(pkg *load.Package) drawings {

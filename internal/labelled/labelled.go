@@ -1,4 +1,5 @@
-// Package labelled makes a data set of Go packages, by running their relations.
+// Package labelled makes a data set of Go packages, by running their relations
+// or by reading their labels.
 package labelled
 
 import (

@@ -168,15 +168,20 @@ func (p *Package) declare(c Config) {
 	}
 }
 
-// cgoStub matches the functions that cgo adds to a package.
-var cgoStub = regexp.MustCompile(`^_(C2?func_|Cmacro_|[Cc]go)`)
-
-// keeps tries the short names too, so that ^Mean$ selects what a user expects.
 func (c Config) keeps(f *Func) bool {
-	if cgoStub.MatchString(f.Short) {
-		return false
-	}
-	return c.Func == nil || slices.ContainsFunc([]string{f.Name, f.Short, f.Obj.Name()}, c.Func.MatchString)
+	addedByCgo := strings.HasPrefix(f.Short, "_") && !slices.Contains(f.Pkg.GoFiles, f.Pos.Filename)
+	return !addedByCgo && c.matches(f.Name, f.Short, f.Obj.Name())
+}
+
+// KeepsName reports whether Func keeps a function of which only the full name is known.
+func (c Config) KeepsName(name string) bool {
+	words := strings.Split(name, ".")
+	return c.matches(name, strings.Join(words[max(len(words)-2, 0):], "."), words[len(words)-1])
+}
+
+// matches is given the short names too, so that ^Mean$ selects what a user expects.
+func (c Config) matches(names ...string) bool {
+	return c.Func == nil || slices.ContainsFunc(names, c.Func.MatchString)
 }
 
 // firstProblem explains why p cannot be used.

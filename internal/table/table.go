@@ -1,4 +1,5 @@
-// Package table reads CSV as spreadsheets and people save it, one row at a time.
+// Package table reads CSV as spreadsheets and people save it, one row at a time,
+// and writes it so that they can open it safely.
 //
 // Cells may be separated by commas, semicolons, tabs or bars. The text is UTF-8,
 // or UTF-16 with a byte-order mark. Titles and # comments above the header,
@@ -179,15 +180,4 @@ func (t *Reader) Number(column int) (float64, error) {
 		return 0, t.Errorf("column %s: %q is not a plain number, such as 1234.5", t.Header[column], cell)
 	}
 	return x, nil
-}
-
-// Text returns s as a cell that a spreadsheet will not take for a formula.
-func Text(s string) string {
-	if s == "" || !strings.ContainsAny(s[:1], "=+-@\t\r") {
-		return s
-	}
-	if _, err := strconv.ParseFloat(s, 64); err == nil {
-		return s
-	}
-	return "'" + s
 }

@@ -75,6 +75,11 @@ type Suite struct {
 	Work       int // steps spent on reaching transitions
 }
 
+// Complete reports whether the tests take every transition that is not blocked.
+func (s *Suite) Complete() bool {
+	return !slices.ContainsFunc(s.Unreached, func(u Unreached) bool { return !u.Transition.Blocked })
+}
+
 // A Test is a sequence from the initial configuration. At most one step is a refusal.
 type Test struct {
 	Purposes []string
