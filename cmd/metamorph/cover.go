@@ -111,21 +111,20 @@ type coverMiss struct {
 }
 
 func coverReportOf(packages []*cover.Package) *coverReport {
-	r := &coverReport{Functions: []coverFunction{}, searchFooter: searchFooter{Skipped: []hunt.Skip{}}}
+	r := &coverReport{Functions: []coverFunction{}, searchFooter: newSearchFooter()}
 	for _, pkg := range packages {
-		r.Skipped = append(r.Skipped, pkg.Skipped...)
+		r.Add(pkg.Account)
 		for _, f := range pkg.Functions {
-			out := coverFunction{f.Name, load.Where(f.Pos), len(f.Targets), f.Reached(), f.Calls, []coverCase{}, []coverMiss{}, f.Entry.Unbuilt, f.Short}
-			for _, c := range f.Cases {
-				out.Inputs = append(out.Inputs, coverCase{f.Entry.Call(c.Args), c.Observed, c.Purposes})
+			out := coverFunction{f.Name, load.Where(f.Pos), len(f.Targets), f.Reached(), f.Calls, []coverCase{}, []coverMiss{}, f.Unbuilt, f.Short}
+			for _, t := range f.Tables {
+				for _, c := range t.Cases {
+					out.Inputs = append(out.Inputs, coverCase{t.Entry.Call(c.Args), c.Observed, c.Purposes})
+				}
 			}
 			for _, t := range f.Targets {
 				if !t.Reached {
-					out.Unreached = append(out.Unreached, coverMiss{load.Where(t.Site.Pos), t.Text, t.Nearest, t.Obstacle, t.Distance, t.Behind})
+					out.Unreached = append(out.Unreached, coverMiss{load.Where(t.Pos), t.Text, t.Nearest, t.Obstacle, t.Distance, t.Behind})
 				}
-			}
-			if f.TimedOut {
-				r.TimedOut = append(r.TimedOut, f.Name)
 			}
 			r.Functions, r.Targets, r.Reached = append(r.Functions, out), r.Targets+out.Targets, r.Reached+out.Reached
 		}

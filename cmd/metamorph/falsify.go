@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/internal/falsify"
-	"github.com/metamorph-go/metamorph/internal/hunt"
 	"github.com/metamorph-go/metamorph/internal/load"
 )
 
@@ -72,12 +71,10 @@ type falsifyViolation struct {
 }
 
 func falsifyReportOf(packages []*falsify.Package) *falsifyReport {
-	r := &falsifyReport{Violations: []falsifyViolation{}, searchFooter: searchFooter{Skipped: []hunt.Skip{}}}
+	r := &falsifyReport{Violations: []falsifyViolation{}, searchFooter: newSearchFooter()}
 	for _, pkg := range packages {
-		r.Searched, r.Skipped = r.Searched+len(pkg.Searched), append(r.Skipped, pkg.Skipped...)
-		for _, f := range pkg.TimedOut {
-			r.TimedOut = append(r.TimedOut, f.Name)
-		}
+		r.Searched += len(pkg.Searched)
+		r.Add(pkg.Account)
 		for _, v := range pkg.Violations {
 			r.Violations = append(r.Violations, falsifyViolation{v.Func.Name, v.Kind, v.Entry.Call(v.Args), load.Where(v.Where()), v.Message, v.Observed, v.Func.Short})
 		}

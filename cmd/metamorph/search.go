@@ -15,9 +15,6 @@ import (
 	"github.com/metamorph-go/metamorph/internal/search"
 )
 
-// searchTimeout bounds the search of a function whose calls are slow in ways that no probe counts.
-const searchTimeout = time.Minute
-
 // A searcher holds the flags of the commands that search for inputs.
 type searcher struct {
 	cmd                         *cobra.Command
@@ -37,7 +34,7 @@ func searchFlags(cmd *cobra.Command, budget int, tests casefile.Kind, writes str
 		seed: seedFlag(cmd), jobs: jobsFlag(cmd), asJSON: jsonFlag(cmd), allowEffects: effectsFlag(cmd),
 		optimiser: flags.String("optimiser", hunt.Optimisers()[0].Name, "search by `method`"),
 		budget:    flags.Int("budget", budget, "make about `n` calls of each function at most; a long call counts as several"),
-		timeout:   flags.Duration("timeout", searchTimeout, "stop the search of one function after this long, whatever its budget"),
+		timeout:   flags.Duration("timeout", hunt.DefaultTimeout, "stop the search of one function after this long, whatever its budget"),
 		write:     flags.Bool("write", false, writes),
 	}
 }
@@ -75,7 +72,7 @@ type searchResult interface {
 }
 
 type searchReport interface {
-	add(casefile.Summary, error) error
+	wrote(casefile.Summary, error) error
 	print(io.Writer)
 }
 
@@ -84,7 +81,7 @@ func searchFinish[P searchResult](s searcher, prog *load.Program, packages []P, 
 	errs := []error{prog.Err()}
 	for _, pkg := range packages {
 		if *s.write {
-			errs = append(errs, report.add(pkg.Write(s.cmd.Context(), prog.Config)))
+			errs = append(errs, report.wrote(pkg.Write(s.cmd.Context(), prog.Config)))
 		}
 	}
 	if *s.asJSON {
@@ -100,12 +97,15 @@ func searchFinish[P searchResult](s searcher, prog *load.Program, packages []P, 
 
 // searchFooter is the end of the report of a search.
 type searchFooter struct {
-	Skipped  []hunt.Skip        `json:"skipped"`
-	TimedOut []string           `json:"timed_out,omitempty"`
-	Written  []casefile.Summary `json:"written,omitempty"`
+	hunt.Account
+	Written []casefile.Summary `json:"written,omitempty"`
 }
 
-func (f *searchFooter) add(s casefile.Summary, err error) error {
+func newSearchFooter() searchFooter {
+	return searchFooter{Account: hunt.Account{Skipped: []hunt.Remark{}}}
+}
+
+func (f *searchFooter) wrote(s casefile.Summary, err error) error {
 	if err == nil && s.Tests+len(s.Dropped) > 0 {
 		f.Written = append(f.Written, s)
 	}
@@ -118,6 +118,9 @@ func (f *searchFooter) print(w io.Writer, about string) {
 	}
 	for _, name := range f.TimedOut {
 		fmt.Fprintf(w, "%s: --timeout ended the search, so another run may differ\n", name)
+	}
+	for _, r := range f.CutShort {
+		fmt.Fprintf(w, "%s: the search ended early, since several calls hung or crashed; %s\n", r.Name, r.Reason)
 	}
 	for _, s := range f.Written {
 		if s.Tests > 0 {

@@ -91,6 +91,7 @@ func (b Branch) String() string {
 // A Function is a function with probes.
 type Function struct {
 	*load.Func
+	Ignored  bool // as by Func.Ignored, which is too slow to ask after each call
 	Entry    *Site
 	Sites    []*Site // in source order, but for those that a constant condition cuts off
 	Callees  []*Function
@@ -146,7 +147,6 @@ type Package struct {
 	options   Options
 	source    *instrument.Package
 	functions map[*types.Func]*Function
-	contracts map[*types.Func]*contract.Contract
 	graph     graph
 	support   string
 }
@@ -162,8 +162,8 @@ func Instrument(pkg *load.Package, roots []*load.Func, o Options) (*Package, err
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{options: o, source: source, functions: map[*types.Func]*Function{}, contracts: map[*types.Func]*contract.Contract{}}
-	w := &walker{Package: p, info: pkg.TypesInfo}
+	p := &Package{options: o, source: source, functions: map[*types.Func]*Function{}}
+	w := &walker{Package: p, info: pkg.TypesInfo, contracts: map[*types.Func]*contract.Contract{}, implementers: map[*types.Func][]*load.Func{}}
 	for _, f := range roots {
 		w.function(f)
 	}
@@ -179,8 +179,13 @@ func Instrument(pkg *load.Package, roots []*load.Func, o Options) (*Package, err
 	if err := source.Check(p.support); err != nil {
 		return nil, err
 	}
+	var entries []int
 	for _, f := range w.queue {
-		if err := p.finish(f); err != nil {
+		entries = append(entries, f.Entry.edges[1])
+	}
+	live := p.graph.reachable(entries...)
+	for _, f := range w.queue {
+		if err := f.finish(live); err != nil {
 			return nil, err
 		}
 	}
@@ -188,14 +193,13 @@ func Instrument(pkg *load.Package, roots []*load.Func, o Options) (*Package, err
 }
 
 // finish leaves f with the sites that a call can come by.
-func (p *Package) finish(f *Function) error {
+func (f *Function) finish(live numbering) error {
 	for _, c := range slices.Concat(f.Requires, f.Ensures) {
 		if !c.Whole.Watched() {
 			return c.Clause.Errorf("cannot be checked: %s", c.Whole.edit.Dropped)
 		}
 	}
-	live := p.graph.reachable(f.Entry.edges[1])
-	f.Sites = slices.DeleteFunc(f.Sites, func(s *Site) bool { return !s.Watched() || !live[s.edges[0]] && !live[s.edges[1]] })
+	f.Sites = slices.DeleteFunc(f.Sites, func(s *Site) bool { return !s.Watched() || live.of[s.edges[0]] == 0 && live.of[s.edges[1]] == 0 })
 	slices.SortStableFunc(f.Sites, func(a, b *Site) int { return int(a.Node.Pos() - b.Node.Pos()) })
 	return nil
 }

@@ -37,7 +37,8 @@ func TestProbesChangeNoBehaviour(t *testing.T) {
 
 	reference := plain.Start(ctx)
 	defer reference.Close() //nolint:errcheck // a call would have failed
-	skipped, err := probed.Each(ctx, hunt.Options{}, func(i int, h *hunt.Hunt) string {
+	counts, account, err := hunt.Each(ctx, hunt.Campaign{}, probed, func(h *hunt.Hunt) (int, string) {
+		i := slices.Index(pkg.Funcs, h.Func.Func)
 		r, call, compared := rand.New(rand.NewPCG(1, 2)), reference.Callable(plain.Targets[i].Entries[0]), 0
 		for range 1500 {
 			trial := h.Try(h.Space.Neighbour(r, h.Space.Random(r)))
@@ -51,19 +52,21 @@ func TestProbesChangeNoBehaviour(t *testing.T) {
 			}
 			// A cost is zero exactly if the branch was taken.
 			if slices.ContainsFunc(h.Func.Branches(), func(b branch.Branch) bool {
-				cost, _ := h.Probes.Guide(b).Cost(trial.Trace)
+				cost, _ := h.Guide(b).Cost(trial.Trace)
 				return trial.Took(b) != (cost.Level == 0 && cost.Distance == 0)
 			}) {
 				t.Errorf("a cost of %s is wrong", h.Entry.Call(trial.Args))
 				break
 			}
 		}
-		if compared < 300 {
-			t.Errorf("only %d calls of %s were valid", compared, h.Func.Short)
-		}
-		return ""
+		return compared, ""
 	})
-	if err != nil || len(skipped) > 0 {
-		t.Fatal(skipped, err)
+	if err != nil || len(account.Skipped) > 0 {
+		t.Fatal(account.Skipped, err)
+	}
+	for i, n := range counts {
+		if n < 300 {
+			t.Errorf("only %d calls of %s were valid", n, pkg.Funcs[i].Short)
+		}
 	}
 }

@@ -1,6 +1,9 @@
 package branch
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A graph is the flow of control through a package. A call leads both into the
 // callee and onward; nothing leads back out of a callee.
@@ -25,36 +28,43 @@ func (g graph) link(from int, next ...int) {
 	}
 }
 
-func (g graph) reachable(from int) map[int]bool {
-	seen := map[int]bool{from: true}
-	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
-		for _, v := range g[queue[0]].next {
-			if !seen[v] {
-				seen[v], queue = true, append(queue, v)
-			}
+// A numbering gives some vertices the numbers from 1 to count, and the others 0.
+type numbering struct {
+	of    []int32
+	count int32
+}
+
+// reachable numbers the vertices that some of the given ones lead to.
+func (g graph) reachable(from ...int) numbering {
+	n := numbering{of: make([]int32, len(g))}
+	for stack := slices.Clone(from); len(stack) > 0; {
+		v := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; n.of[v] == 0 {
+			n.count++
+			n.of[v], stack = n.count, append(stack, g[v].next...)
 		}
 	}
-	return seen
+	return n
 }
 
 // noWay is the number of turns from a vertex that does not lead to the goal.
 const noWay = math.MaxUint16
 
-// turnsTo returns for each vertex the fewest turns that remain from it to goal.
-func (g graph) turnsTo(goal int) []uint16 {
-	turns := make([]uint16, len(g))
-	for v := range turns {
-		turns[v] = noWay
+// turnsTo returns, by the number of each vertex, the fewest turns that remain from it to goal.
+func (g graph) turnsTo(goal int, number numbering) []uint16 {
+	turns := slices.Repeat([]uint16{noWay}, int(number.count)+1)
+	if number.of[goal] == 0 {
+		return turns
 	}
-	turns[goal] = 0
+	turns[number.of[goal]] = 0
 	for queue := []int{goal}; len(queue) > 0; queue = queue[1:] {
-		n := turns[queue[0]]
+		n := turns[number.of[queue[0]]]
 		if g[queue[0]].turn {
 			n++
 		}
 		for _, v := range g[queue[0]].previous {
-			if n < turns[v] {
-				turns[v], queue = n, append(queue, v)
+			if i := number.of[v]; i != 0 && n < turns[i] {
+				turns[i], queue = n, append(queue, v)
 			}
 		}
 	}

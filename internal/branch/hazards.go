@@ -58,19 +58,7 @@ func (w *walker) indexable(e ast.Expr) bool {
 
 // repeatable reports whether the source of e can be written, and so evaluated, a second time.
 func (w *walker) repeatable(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			if !w.isBuiltin(n, "len") && !w.info.Types[n.Fun].IsType() {
-				return false
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return false
-			}
-		}
-	}
-	return !strings.Contains(w.file.Source(e), "\n")
+	return w.source.Pure(e) && !strings.Contains(w.file.Source(e), "\n")
 }
 
 // bound watches that an index of n is below a limit, which is a format of another expression.

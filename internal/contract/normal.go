@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// maxDisjuncts bounds a normal form, whose size can be exponential.
-const maxDisjuncts = 64
+// MaxDisjuncts bounds a normal form, whose size can be exponential.
+const MaxDisjuncts = 64
 
 // A Literal asks that a term of a clause have some value.
 type Literal struct {
@@ -41,7 +41,7 @@ func (c *Clause) disjuncts(e ast.Expr, want bool) [][]Literal {
 			all = append(x, y...)
 		}
 	}
-	if all == nil || len(all) > maxDisjuncts {
+	if all == nil || len(all) > MaxDisjuncts {
 		return [][]Literal{{{e, want}}}
 	}
 	return all

@@ -39,7 +39,7 @@ func TestNormalFormKeepsTheValue(t *testing.T) {
 		want := rapid.Bool().Draw(t, "want")
 		disjuncts := (&Clause{Condition: load.Condition{Expr: expr}}).Disjuncts(want)
 		holds := slices.ContainsFunc(disjuncts, func(d []Literal) bool { return !slices.ContainsFunc(d, fails) })
-		if holds == fails(Literal{expr, want}) || len(disjuncts) > maxDisjuncts {
+		if holds == fails(Literal{expr, want}) || len(disjuncts) > MaxDisjuncts {
 			t.Fatalf("%d disjuncts give %v", len(disjuncts), holds)
 		}
 	})

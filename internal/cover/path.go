@@ -150,25 +150,42 @@ func (p *Path) marks(stmt ast.Stmt) bool {
 	return slices.ContainsFunc(p.steps, func(s step) bool { return s.stmt == stmt })
 }
 
-// aimAtPath makes the path the one target, or says why this function cannot take it.
-func (s *searcher) aimAtPath(p *Path) (reason string) {
-	funcs := hunt.Callees(s.Func, func(*branch.Function) bool { return true })
-	a := &aim{Target: Target{Text: "path " + p.String()}, whole: true}
+// followPath searches for a call that takes the path, or says why this function cannot.
+func (o Options) followPath(h *hunt.Hunt) (*Function, string) {
+	a, reason := o.Path.aim(h)
+	if reason != "" {
+		return nil, reason
+	}
+	s := searcher{h, []*aim{a}}
+	if s.pursue(); h.Refusal() != "" {
+		return nil, h.Refusal()
+	}
+	f := &Function{Func: h.Func.Func, Targets: []*Target{a.Target}, Unbuilt: h.Entry.Unbuilt}
+	s.tabulate(f, o)
+	s.explain()
+	return f, ""
+}
+
+// aim returns the aim of taking the path, or says why the function of h cannot.
+func (p *Path) aim(h *hunt.Hunt) (*aim, string) {
+	funcs := hunt.Callees(h.Func, func(*branch.Function) bool { return true })
 	guides := make([][]*branch.Guide, len(p.steps))
 	for i, step := range p.steps {
 		for _, b := range branch.Reaching(funcs, step.stmt) {
 			if step.outcome == "" || step.outcome == strconv.FormatBool(b.Outcome) {
-				guides[i] = append(guides[i], s.Probes.Guide(b))
+				guides[i] = append(guides[i], h.Guide(b))
 			}
 		}
 		if guides[i] == nil {
-			return fmt.Sprintf("it has no way to line %d", step.line)
+			return nil, fmt.Sprintf("it has no way to line %d", step.line)
 		}
 	}
+	site := guides[0][0].Site
+	a := &aim{Target: &Target{Pos: site.Pos, Text: "path " + p.String()}, site: site}
 	for _, f := range funcs {
 		a.branches = append(a.branches, f.Branches()...)
 	}
-	if a.Site = guides[0][0].Site; p.String() == fmt.Sprint(p.steps[0].line) {
+	if p.String() == fmt.Sprint(p.steps[0].line) {
 		a.Text = "line " + p.String()
 	}
 	// Within a loop a step may be taken in any iteration, and costs what it did in the nearest.
@@ -181,8 +198,14 @@ func (s *searcher) aimAtPath(p *Path) (reason string) {
 		}
 		return search.Cost{}, obstacle{}
 	}
-	a.goal, s.aims = &hunt.Goal{Cost: a.cost}, []*aim{a}
-	return ""
+	a.goal = h.Aim(func(t *hunt.Trial) search.Cost {
+		cost, _ := a.measure(t.Trace)
+		return cost
+	})
+	a.need = func() need {
+		return need{a.Text, a.goal.Nearest(), func(t *hunt.Trial) bool { return a.goal.Cost(t) == search.Cost{} }}
+	}
+	return a, ""
 }
 
 func (s step) measure(guides []*branch.Guide, t branch.Trace) (least search.Cost, missed obstacle) {

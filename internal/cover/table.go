@@ -3,11 +3,11 @@ package cover
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/casefile"
 	"github.com/metamorph-go/metamorph/internal/hunt"
 	"github.com/metamorph-go/metamorph/internal/load"
-	"github.com/metamorph-go/metamorph/mrs"
 )
 
 // shrinkBudget is the calls spent on making one case plain.
@@ -21,14 +21,14 @@ type need struct {
 }
 
 // table returns plain cases that meet all needs, none of which can be left out.
-func (s *searcher) table(needs []need) []casefile.Case {
+func (s searcher) table(needs []need) []casefile.Case {
 	var rows []*hunt.Trial
 	for open := needs; len(open) > 0; {
 		// A call that panics stands only for what no other call can.
 		best, most := open[0].witness, 0
 		for _, n := range open {
 			gain := len(metBy(n.witness, open))
-			if !panics(n.witness) {
+			if !n.witness.Panicked() {
 				gain += len(needs)
 			}
 			if gain > most {
@@ -37,7 +37,7 @@ func (s *searcher) table(needs []need) []casefile.Case {
 		}
 		duty := metBy(best, open)
 		row := s.Shrink(best, shrinkBudget, func(t *hunt.Trial) bool {
-			return len(metBy(t, duty)) == len(duty) && (!panics(t) || panics(best))
+			return len(metBy(t, duty)) == len(duty) && (!t.Panicked() || best.Panicked())
 		})
 		rows, open = append(rows, row), slices.DeleteFunc(slices.Clone(open), func(n need) bool { return n.met(row) })
 	}
@@ -67,8 +67,6 @@ func (s *searcher) table(needs []need) []casefile.Case {
 	return cases
 }
 
-func panics(t *hunt.Trial) bool { return t.Outcome.Failure == mrs.Panicked }
-
 func metBy(t *hunt.Trial, needs []need) []need {
 	return slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !n.met(t) })
 }
@@ -93,7 +91,11 @@ func (p *Package) Write(ctx context.Context, c load.Config) (casefile.Summary, e
 		}
 	}
 	for _, f := range p.Functions {
-		file.Set(f.Func, variant, file.Table(f.Entry, f.Cases))
+		var body strings.Builder
+		for _, t := range f.Tables {
+			body.WriteString(file.Table(t.Entry, t.Cases))
+		}
+		file.Set(f.Func, variant, body.String())
 	}
 	return file.Write(ctx, c)
 }

@@ -5,7 +5,6 @@ package falsify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -17,7 +16,6 @@ import (
 	"github.com/metamorph-go/metamorph/internal/hunt"
 	"github.com/metamorph-go/metamorph/internal/inputs"
 	"github.com/metamorph-go/metamorph/internal/load"
-	"github.com/metamorph-go/metamorph/internal/search"
 	"github.com/metamorph-go/metamorph/mrs"
 )
 
@@ -61,8 +59,7 @@ type Package struct {
 	*load.Package
 	Violations []*Violation
 	Searched   []*load.Func
-	TimedOut   []*load.Func
-	Skipped    []hunt.Skip
+	hunt.Account
 
 	scope *gofile.Scope
 }
@@ -73,8 +70,8 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 		o.Limits.Largest = Largest
 	}
 	var packages []*Package
-	err := o.Packages(ctx, prog, func(pkg *load.Package, h harness.Options) (err error) {
-		funcs, skipped := hunt.Select(pkg)
+	err := o.Packages(ctx, prog, func(c hunt.Campaign, pkg *load.Package, h harness.Options) (err error) {
+		funcs, account := hunt.Select(pkg)
 		if prog.Config.Func == nil {
 			funcs = withoutHelpers(pkg, funcs)
 		}
@@ -83,11 +80,15 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 			return err
 		}
 		defer func() { err = errors.Join(err, program.Close()) }()
-		result, err := o.searchPackage(ctx, program)
-		if err == nil {
-			result.Skipped, packages = append(skipped, result.Skipped...), append(packages, result)
+		results, more, err := hunt.Each(ctx, c, program, func(h *hunt.Hunt) (result, string) { return o.search(h, program) })
+		if err != nil {
+			return err
 		}
-		return err
+		account.Add(more)
+		p := &Package{Package: pkg, Account: account, scope: program.Scope}
+		p.gather(results)
+		packages = append(packages, p)
+		return nil
 	})
 	return packages, err
 }
@@ -111,131 +112,26 @@ func withoutHelpers(pkg *load.Package, funcs []*load.Func) []*load.Func {
 	})
 }
 
-func (o Options) searchPackage(ctx context.Context, program *hunt.Program) (*Package, error) {
-	searchers := make([]*searcher, len(program.Targets))
-	skipped, err := o.Each(ctx, program, func(i int, h *hunt.Hunt) string {
-		if reason := unfit(h); reason != "" {
-			return reason
-		}
-		s := &searcher{Hunt: h, options: o}
-		if s.run(hunt.Callees(h.Func, program.Indirect)); h.Refusal() == "" {
-			searchers[i] = s
-		}
-		return h.Refusal()
-	})
-
-	// A fault is shown once, and through its own function if that can show it.
-	p := &Package{Package: program.Package, Skipped: skipped, scope: program.Scope}
-	for _, s := range searchers {
-		if s == nil {
-			continue
-		}
-		if p.Searched = append(p.Searched, s.Func.Func); s.TimedOut {
-			p.TimedOut = append(p.TimedOut, s.Func.Func)
-		}
-		for _, v := range s.violations {
-			if i := slices.IndexFunc(p.Violations, func(w *Violation) bool { return w.same(v.fault) }); i < 0 {
-				p.Violations = append(p.Violations, v)
-			} else if v.site != nil && v.site.Func == s.Func {
+// gather takes in the results. A fault is shown once, and through its own function if that can show it.
+func (p *Package) gather(results []result) {
+	place := map[identity]int{}
+	for _, r := range results {
+		p.Searched = append(p.Searched, r.fn)
+		for _, v := range r.violations {
+			if i, seen := place[v.identity()]; !seen {
+				place[v.identity()], p.Violations = len(p.Violations), append(p.Violations, v)
+			} else if v.site.Func.Func == r.fn {
 				p.Violations[i] = v
 			}
 		}
 	}
 	slices.SortStableFunc(p.Violations, func(a, b *Violation) int { return int(a.Func.Decl.Pos() - b.Func.Decl.Pos()) })
-	return p, err
-}
-
-// unfit says why the faults of a function could be the fault of its arguments, or returns "".
-func unfit(h *hunt.Hunt) string {
-	const advice = "; give it a //metamorph:requires, or mark a //metamorph:generator for its types"
-	switch {
-	case !h.Func.Contract.Empty():
-	case h.Entry.Improvised:
-		return "its arguments would have to be made up, in a way that no caller might" + advice
-	case len(h.Entry.Unbuilt) > 0:
-		return fmt.Sprintf("found no way to make %s", h.Entry.Unbuilt[0]) + advice
-	}
-	return ""
-}
-
-type searcher struct {
-	*hunt.Hunt
-	options    Options
-	violations []*Violation
-	trials     []*hunt.Trial // that showed them
-	rejects    map[*branch.Site]bool
-}
-
-// run searches for the faults in some functions, through the first.
-func (s *searcher) run(funcs []*branch.Function) {
-	s.Watch = func(t *hunt.Trial) {
-		for _, f := range s.faults(t) {
-			if !slices.ContainsFunc(s.violations, func(v *Violation) bool { return v.same(f) }) {
-				s.violations, s.trials = append(s.violations, &Violation{fault: f}), append(s.trials, t)
-			}
-		}
-	}
-	s.Sample(256)
-	s.Pursue(s.goals(funcs))
-	for i, v := range s.violations {
-		t := s.Shrink(s.trials[i], 2000, func(t *hunt.Trial) bool { return slices.ContainsFunc(s.faults(t), v.same) })
-		faults := s.faults(t)
-		v.fault = faults[slices.IndexFunc(faults, v.same)]
-		v.Func, v.Entry, v.Args, v.contract = s.Func.Func, s.Entry, t.Args, s.Func.Contract
-		v.Observed, _ = s.Session.Observe(s.Entry, t.Args)
-	}
-}
-
-// goals returns one goal for each way in which something can fail, and for each branch on the way.
-func (s *searcher) goals(funcs []*branch.Function) []*hunt.Goal {
-	goals := []*hunt.Goal{s.Reach(branch.Branch{Site: s.Func.Entry, Outcome: true})}
-	for _, check := range s.Func.Ensures {
-		for _, way := range contract.Product(s.Requires(), check.Ways) {
-			goals = append(goals, s.violate(check, way))
-		}
-	}
-	for _, f := range funcs {
-		for _, site := range f.Sites {
-			switch site.Kind {
-			case branch.Precondition:
-				for _, way := range site.Check.Ways {
-					goals = append(goals, s.violate(site.Check, way))
-				}
-			case branch.Bounds, branch.Division, branch.Panic, branch.Overflow, branch.Domain, branch.Assertion:
-				goals = append(goals, s.Reach(branch.Branch{Site: site, Outcome: site.Kind != branch.Assertion}))
-			}
-		}
-		for _, b := range f.Branches() {
-			goals = append(goals, s.Reach(b))
-		}
-	}
-	return goals
-}
-
-// violate returns the goal of getting to a check, and making it fail by one disjunct.
-func (s *searcher) violate(check *branch.Check, way []branch.Branch) *hunt.Goal {
-	fails := branch.Branch{Site: check.Whole}
-	guide, way := s.Probes.Guide(fails), append(slices.Clip(way), fails)
-	return &hunt.Goal{Cost: func(t *hunt.Trial) search.Cost {
-		switch {
-		case s.Witness(fails) != nil && slices.ContainsFunc(s.violations, func(v *Violation) bool { return v.site == check.Whole }):
-			return search.Cost{} // one violation of a clause is enough
-		case t.At(check.Whole) != nil && (check.Whole.Kind == branch.Precondition || t.Outcome.Failure != mrs.Panicked):
-			return t.AllOf(way)
-		}
-		cost, _ := guide.Cost(t.Trace)
-		cost.Level += branch.Lost
-		return cost
-	}}
 }
 
 // Where returns the place of the violation.
 func (v *Violation) Where() token.Position {
-	switch {
-	case v.Kind == Postcondition:
+	if v.Kind == Postcondition {
 		return v.check.Clause.Pos
-	case v.site != nil:
-		return v.site.Pos
 	}
-	return v.Func.Pos
+	return v.site.Pos
 }

@@ -2,6 +2,7 @@ package falsify
 
 import (
 	"fmt"
+	"go/ast"
 	"math"
 	"regexp"
 	"slices"
@@ -32,22 +33,31 @@ const (
 	byResult // that breaks a postcondition
 )
 
-var digits = regexp.MustCompile(`-?\d+`)
-
-// same reports whether two calls did the same thing wrong.
-func (f fault) same(g fault) bool {
-	if f.site.Kind == branch.Entry {
-		return f.site == g.site && digits.ReplaceAllString(f.Message, "") == digits.ReplaceAllString(g.Message, "")
-	}
-	return f.site == g.site || f.site.Kind == branch.Bounds && f.site.Node == g.site.Node
+// An identity is the same for calls that do the same thing wrong.
+type identity struct {
+	site    *branch.Site
+	index   ast.Node // in place of a site, since it has one for each bound
+	message string   // without its numbers, if no probe saw the fault
 }
+
+func (f fault) identity() identity {
+	switch f.site.Kind {
+	case branch.Entry:
+		return identity{site: f.site, message: digits.ReplaceAllString(f.Message, "")}
+	case branch.Bounds:
+		return identity{index: f.site.Node}
+	}
+	return identity{site: f.site}
+}
+
+var digits = regexp.MustCompile(`-?\d+`)
 
 // faults returns what a valid trial did wrong.
 func (s *searcher) faults(t *hunt.Trial) []fault {
 	var found []fault
 	for _, r := range t.Readings {
 		switch {
-		case r.Func.Ignored():
+		case r.Func.Ignored:
 		case r.Kind == branch.Precondition && r.Hits[0] > 0:
 			// Whatever else goes wrong may follow from this.
 			message := fmt.Sprintf("%s breaks the precondition of %s: %s", r.Text, r.Check.Of.Short, r.Check.Clause.Text)
@@ -56,7 +66,7 @@ func (s *searcher) faults(t *hunt.Trial) []fault {
 			found = append(found, fault{Assertion, r.Text + " overflows", r.Site, nil, silently})
 		}
 	}
-	if t.Outcome.Failure == mrs.Panicked {
+	if t.Panicked() {
 		return append(found, s.panicked(t)...)
 	}
 	for _, check := range s.Func.Ensures {
@@ -95,7 +105,7 @@ func (s *searcher) panicked(t *hunt.Trial) []fault {
 		}
 	}
 	switch {
-	case f.site.Func.Ignored():
+	case f.site.Func.Ignored:
 		return nil
 	case runtime:
 	case f.site.Kind == branch.Panic && !s.rejection(f.site, message):

@@ -30,9 +30,6 @@ func (s *searcher) rejection(site *branch.Site, message string) bool {
 	default:
 		rejects = !slices.ContainsFunc(site.Guard, func(e ast.Expr) bool { return mentions(info, e, computed(info, site)) })
 	}
-	if s.rejects == nil {
-		s.rejects = map[*branch.Site]bool{}
-	}
 	s.rejects[site] = rejects
 	return rejects
 }

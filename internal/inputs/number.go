@@ -105,6 +105,14 @@ func (n number) nearest(x float64) cell {
 	return cell(math.Round(x))
 }
 
+// cellOf returns the cell that is nearest to one number of v.
+func (n number) cellOf(v mrs.Value, at int) cell {
+	if v.Exact != nil {
+		return cell(v.Exact[at])
+	}
+	return n.nearest(v.Nums[at])
+}
+
 // add moves c by delta. Integers stay exact, and stop at their bounds.
 func (n number) add(c cell, delta float64) cell {
 	if x := n.value(c); math.IsNaN(x - x) {

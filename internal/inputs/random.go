@@ -15,6 +15,9 @@ func (s *Space) Simplest() []Input {
 		for leaf := range x {
 			slot := &s.slots[leaf]
 			x[leaf] = slot.filled(plain.length, plain.length, func(i int) cell {
+				if slot.declared != nil {
+					return slot.declared[len(all)%len(slot.declared)]
+				}
 				v := float64(plain.first + (leaf+i)*plain.step)
 				if slot.number(i).letter && slot.openRows() {
 					v += '0'
@@ -32,6 +35,11 @@ func (s *Space) Random(r *rand.Rand) Input {
 	x := make(Input, len(s.slots))
 	common, length := style(r.IntN(int(mixed)+1)), s.length(r)
 	for leaf := range x {
+		slot := &s.slots[leaf]
+		if c, ok := slot.drawDeclared(r); ok {
+			x[leaf] = column([]cell{c})
+			continue
+		}
 		rows, cols, numbers := length, length, common
 		if r.IntN(4) == 0 {
 			rows, cols = s.length(r), s.length(r)
@@ -39,7 +47,6 @@ func (s *Space) Random(r *rand.Rand) Input {
 		if r.IntN(3) == 0 {
 			numbers = mixed
 		}
-		slot := &s.slots[leaf]
 		if slot.openCols() || slot.Square {
 			rows, cols = rows%12, cols%12
 		}
@@ -52,7 +59,34 @@ func (s *Space) Random(r *rand.Rand) Input {
 			x = x.withCell(leaf, at, slot.number(at).draw(r, extremes, s))
 		}
 	}
+	if s.sized && r.IntN(4) == 0 {
+		s.makeRoom(r, x, common)
+	}
 	return x
+}
+
+// makeRoom gives x small integers and long slices, so that the first can be
+// the sizes and strides of matrices that lie in the second, as in BLAS.
+func (s *Space) makeRoom(r *rand.Rand, x Input, numbers style) {
+	side := 2 + r.IntN(4)
+	for leaf := range x {
+		switch slot := &s.slots[leaf]; {
+		case slot.mayBeSize() && r.IntN(3) == 0:
+			x[leaf] = column([]cell{cell(1 + r.IntN(side))})
+		case slot.mayBeSize():
+			x[leaf] = column([]cell{cell(side)})
+		case slot.Rank == 1 && slot.openRows():
+			x[leaf] = slot.filled(side*side, 1, func(i int) cell { return slot.number(i).draw(r, numbers, s) })
+		}
+	}
+}
+
+// drawDeclared most often returns one of the constants of an enumeration.
+func (s *slot) drawDeclared(r *rand.Rand) (cell, bool) {
+	if s.declared == nil || r.IntN(8) == 0 {
+		return 0, false
+	}
+	return s.declared[r.IntN(len(s.declared))], true
 }
 
 func (s *Space) length(r *rand.Rand) int {
@@ -71,17 +105,29 @@ func (s *Space) length(r *rand.Rand) int {
 func (s *Space) Neighbour(r *rand.Rand, x Input) Input {
 	for more := len(x) > 0; more; more = r.IntN(4) == 0 {
 		leaf := r.IntN(len(x))
-		if g, slot := x[leaf], &s.slots[leaf]; g.empty != nil || len(g.cells) == 0 || (slot.Rank > 0 || slot.openRows() || slot.empties != nil) && r.IntN(5) < 2 {
+		g, slot := x[leaf], &s.slots[leaf]
+		shaped := slot.Rank > 0 || slot.openRows() || slot.empties != nil
+		if c, ok := slot.drawDeclared(r); ok {
+			x = x.withCell(leaf, 0, c)
+		} else if g.empty != nil || len(g.cells) == 0 || shaped && r.IntN(5) < 2 {
 			x = s.reshape(r, x, leaf)
 		} else {
-			at := r.IntN(len(g.cells))
-			x = x.withCell(leaf, at, s.changed(r, x, slot.number(at), g.cells[at]))
-			if len(slot.numbers) == 1 && r.IntN(6) == 0 { // numbers that are equal may have to stay so
-				for i, c := range g.cells {
-					if c == g.cells[at] {
-						x[leaf].cells[i] = x[leaf].cells[at]
-					}
-				}
+			x = s.renumber(r, x, leaf)
+		}
+	}
+	return x
+}
+
+// renumber changes one number of an argument, and sometimes all that equal it, since they may have to stay equal.
+func (s *Space) renumber(r *rand.Rand, x Input, leaf int) Input {
+	g, slot := x[leaf], &s.slots[leaf]
+	at := r.IntN(len(g.cells))
+	from, to := g.cells[at], s.changed(r, x, slot.number(at), g.cells[at])
+	x = x.withCell(leaf, at, to)
+	if len(slot.numbers) == 1 && r.IntN(6) == 0 {
+		for i, c := range g.cells {
+			if c == from {
+				x[leaf].cells[i] = to
 			}
 		}
 	}

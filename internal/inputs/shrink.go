@@ -92,12 +92,14 @@ func (s *shrinker) simplify(leaf, at int) {
 		}
 		return s.try(alone) || s.Key(together) != s.Key(alone) && s.try(together)
 	}
+	x := n.value(s.x[leaf].cells[at])
+	if slices.ContainsFunc(slot.declared, func(c cell) bool { return try(n.value(c)) }) {
+		return
+	}
 	if slot.Kind == mrs.Text && slot.choices == nil {
-		x := n.value(s.x[leaf].cells[at])
 		_ = x > ' ' && x <= '~' || try('a') || try('0')
 		return
 	}
-	x := n.value(s.x[leaf].cells[at])
 	if try(0) || try(1) || try(-1) || math.IsNaN(x-x) || x < 0 && try(-x) {
 		return
 	}

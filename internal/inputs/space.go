@@ -33,8 +33,9 @@ type grid struct {
 // A slot says which grids a leaf takes.
 type slot struct {
 	*harness.Leaf
-	numbers  []number // of the cells, repeated as needed
-	choices  []mrs.Value
+	numbers  []number    // of the cells, repeated as needed
+	choices  []mrs.Value // if set, the one cell is an index into them
+	declared []cell      // the likely values of an enumeration that may take any
 	empties  []mrs.Value
 	raggable bool // it is a slice of slices, whose rows may differ in length
 }
@@ -46,6 +47,11 @@ func (s *slot) openRows() bool {
 	return s.choices == nil && (s.Kind == mrs.Text || s.Rank > 0 && s.Rows == 0)
 }
 func (s *slot) openCols() bool { return s.Rank > 1 && s.Cols == 0 && !s.Square }
+
+// mayBeSize reports whether the slot is a plain integer, which may count the elements of another.
+func (s *slot) mayBeSize() bool {
+	return s.Rank == 0 && s.Choices == nil && (s.Kind == mrs.Int || s.Kind == mrs.Uint)
+}
 
 // Limits narrow a space.
 type Limits struct {
@@ -63,15 +69,24 @@ type Space struct {
 	slots      []slot
 	all, focus dictionary
 	moduli     []float64
+	sized      bool // it has slices, and several integers that may say how they are laid out
 }
 
 // NewSpace returns the space of e.
 func NewSpace(e *harness.Entry, limits Limits) *Space {
 	all := newDictionary(domain.Constants(e.Func))
 	s := &Space{all: all, focus: all, moduli: moduli(e.Func, 2, nil)}
+	sizes, vectors := 0, 0
 	for _, leaf := range e.Leaves {
-		s.slots = append(s.slots, newSlot(leaf, e.Func.Pkg.TypesSizes, limits))
+		slot := newSlot(leaf, e.Func.Pkg.TypesSizes, limits)
+		if slot.mayBeSize() {
+			sizes++
+		} else if slot.Rank == 1 && slot.openRows() {
+			vectors++
+		}
+		s.slots = append(s.slots, slot)
 	}
+	s.sized = sizes > 1 && vectors > 0
 	return s
 }
 
@@ -106,6 +121,11 @@ func newSlot(leaf *harness.Leaf, sizes types.Sizes, limits Limits) slot {
 			}
 		}
 		s.numbers[i] = n
+	}
+	for _, c := range leaf.Choices {
+		if s.choices == nil && leaf.Kind.IsNumeric() && len(leaf.Choices) > 1 {
+			s.declared = append(s.declared, s.number(0).cellOf(c.Value, 0))
+		}
 	}
 	return s
 }
@@ -177,12 +197,7 @@ func (s *Space) Input(values []mrs.Value) Input {
 			x[i] = slot.filled(0, 0, func(int) cell { return 0 })
 			x[i].empty = &v
 		default:
-			x[i] = slot.filled(v.Rows, v.Cols, func(at int) cell {
-				if v.Exact != nil {
-					return cell(v.Exact[at])
-				}
-				return slot.number(at).nearest(v.Nums[at])
-			})
+			x[i] = slot.filled(v.Rows, v.Cols, func(at int) cell { return slot.number(at).cellOf(v, at) })
 		}
 	}
 	return x

@@ -32,15 +32,43 @@ type Kill struct {
 // A Package is the results for one package.
 type Package struct {
 	*load.Package
+	Alive int     // the mutants that the tests let live
 	Kills []*Kill // in the order of the mutants
 
 	scope *gofile.Scope
 }
 
-// Search looks for a call that kills each of some mutants of pkg, by calling
-// the function that it lies in. The options h are those that build the package.
-func Search(ctx context.Context, pkg *load.Package, mutants []*mutate.Mutant, h harness.Options, c hunt.Campaign) (_ *Package, err error) {
-	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m *mutate.Mutant) bool { return m.Func == nil || m.Func.Short == "main" })
+// budget is the calls that are spent on one mutant.
+const budget = 5000
+
+// Run searches for calls that kill the live mutants of the packages of prog.
+// It fills in the optimiser and the limits of c.
+func Run(ctx context.Context, prog *load.Program, reports []*mutate.Report, c hunt.Campaign) ([]*Package, error) {
+	c.Optimiser, c.Budget, c.Timeout = hunt.Optimisers()[0], budget, hunt.DefaultTimeout
+	alive := map[*load.Package][]*mutate.Mutant{}
+	for _, report := range reports {
+		for _, r := range report.Results {
+			if r.Status == mutate.Survived || r.Status == mutate.Uncovered {
+				alive[report.Package] = append(alive[report.Package], r.Mutant)
+			}
+		}
+	}
+	var packages []*Package
+	err := c.Packages(ctx, prog, func(c hunt.Campaign, pkg *load.Package, h harness.Options) error {
+		p := &Package{Package: pkg, Alive: len(alive[pkg])}
+		err := p.search(ctx, alive[pkg], h, c)
+		if err == nil {
+			packages = append(packages, p)
+		}
+		return err
+	})
+	return packages, err
+}
+
+// search looks for a call that kills each of some mutants, by calling the
+// function that it lies in. The options h are those that build the package.
+func (p *Package) search(ctx context.Context, mutants []*mutate.Mutant, h harness.Options, c hunt.Campaign) (err error) {
+	mutants = slices.DeleteFunc(mutants, func(m *mutate.Mutant) bool { return m.Func == nil || m.Func.Short == "main" })
 	var funcs []*load.Func
 	for _, m := range mutants {
 		if !slices.Contains(funcs, m.Func) {
@@ -48,11 +76,11 @@ func Search(ctx context.Context, pkg *load.Package, mutants []*mutate.Mutant, h 
 		}
 	}
 	if funcs == nil {
-		return &Package{Package: pkg, scope: gofile.NewScope(pkg.Types)}, nil
+		return nil
 	}
-	original, err := hunt.Build(ctx, pkg, funcs, h, branch.Options{})
+	original, err := hunt.Build(ctx, p.Package, funcs, h, branch.Options{})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, original.Close()) }()
 
@@ -65,14 +93,13 @@ func Search(ctx context.Context, pkg *load.Package, mutants []*mutate.Mutant, h 
 			if target := original.Targets[slices.Index(funcs, m.Func)]; len(target.Entries) > 0 {
 				kills[i], err = duel(ctx, original, target, m, h, c.Options)
 			}
-			if c.Progress != nil {
-				c.Progress(int(done.Add(1)), len(mutants))
-			}
+			c.Report(int(done.Add(1)), len(mutants))
 			return err
 		})
 	}
 	err = g.Wait()
-	return &Package{pkg, slices.DeleteFunc(kills, func(k *Kill) bool { return k == nil }), original.Scope}, err
+	p.Kills, p.scope = slices.DeleteFunc(kills, func(k *Kill) bool { return k == nil }), original.Scope
+	return err
 }
 
 // duel builds a mutant, and calls it with each input that a search of the original tries.
@@ -89,7 +116,7 @@ func duel(ctx context.Context, original *hunt.Program, target *harness.Target, m
 	defer func() { err = errors.Join(err, mutant.Close()) }()
 	ours, theirs := original.Start(ctx), mutant.Start(ctx)
 	defer func() { err = errors.Join(err, ours.Close(), theirs.Close()) }()
-	h := original.NewHunt(ours, original.Likeliest(ours, target, o), o)
+	h := original.Likeliest(ours, target, o)
 	twins := mutant.Targets[0].Entries
 	twin := slices.IndexFunc(twins, h.Entry.SameLeaves)
 	if twin < 0 {
@@ -134,7 +161,7 @@ func goals(h *hunt.Hunt, m *mutate.Mutant) []*hunt.Goal {
 		for _, outcome := range []bool{true, false} {
 			b := branch.Branch{Site: s, Outcome: outcome}
 			if (s.Kind == branch.Condition || s.Kind == branch.Comparison) && s.Pos.Line == m.Pos.Line {
-				all = append(all, hunt.Boundary(h.Reach(b), b))
+				all = append(all, h.Reach(b).Boundary(b))
 			}
 		}
 	}
@@ -145,11 +172,11 @@ func goals(h *hunt.Hunt, m *mutate.Mutant) []*hunt.Goal {
 	before := slices.DeleteFunc(h.Func.Branches(), func(b branch.Branch) bool { return b.Pos.Line > m.Pos.Line })
 	for _, b := range append(before[max(0, len(before)-2):], branch.Branch{Site: h.Func.Entry, Outcome: true}) {
 		reach := h.Reach(b)
-		all = append(all, &hunt.Goal{Cost: func(t *hunt.Trial) search.Cost {
+		all = append(all, h.Aim(func(t *hunt.Trial) search.Cost {
 			cost := reach.Cost(t)
 			cost.Level++
 			return cost
-		}})
+		}))
 	}
 	return all
 }
@@ -161,8 +188,11 @@ It records what the code does today, which need not be what it should do.
 
 // Write adds the kills to the package's tests.
 func (p *Package) Write(ctx context.Context, c load.Config) (casefile.Summary, error) {
+	if len(p.Kills) == 0 {
+		return casefile.Summary{}, nil
+	}
 	file, err := Tests.Open(p.Package, p.scope)
-	if err != nil || len(p.Kills) == 0 {
+	if err != nil {
 		return casefile.Summary{}, err
 	}
 	var entries []*harness.Entry

@@ -6,12 +6,6 @@ import (
 	"github.com/metamorph-go/metamorph/internal/search"
 )
 
-// The scale of Cost.Level. Below one turn lies the lag of a flag or a loop.
-const (
-	Turn = 2 * probe.MaxLag
-	Lost = 1 << 8 * Turn // more than any call costs that has a way to its goal
-)
-
 // A Trace is what the probes read in one call.
 type Trace struct {
 	Steps    int
@@ -92,52 +86,3 @@ func (t Trace) AllOf(branches []Branch) search.Cost {
 	}
 	return sum
 }
-
-// A Guide measures the way to one branch.
-type Guide struct {
-	Branch
-	turns []uint16
-}
-
-// Guide returns the guide to b.
-func (p *Package) Guide(b Branch) *Guide {
-	return &Guide{b, p.graph.turnsTo(b.edges[probe.Index(b.Outcome)])}
-}
-
-func (g *Guide) turnsAfter(s *Site, outcome bool) int {
-	return int(g.turns[s.edges[probe.Index(outcome)]])
-}
-
-// Cost returns how near a call came to the branch, and the turn that it
-// missed on the way there, which has no site if there was none to take.
-func (g *Guide) Cost(t Trace) (search.Cost, Branch) {
-	if t.Took(g.Branch) {
-		return search.Cost{}, Branch{}
-	}
-	best, missed := search.Cost{Level: Lost}, Branch{}
-	for i := range t.Readings {
-		r := &t.Readings[i]
-		outcome := r.Hits[1] == 0
-		if turns := g.turnsAfter(r.Site, outcome); turns != noWay && r.Hits[probe.Index(outcome)] == 0 && g.graphed(r.Site) {
-			cost := r.Miss(outcome)
-			if cost.Level += min(turns, Lost/Turn-1) * Turn; cost.Less(best) {
-				best, missed = cost, Branch{r.Site, outcome}
-			}
-		}
-	}
-	if missed.Site == nil || !missed.loop || missed.Outcome {
-		return best, missed
-	}
-	// A loop never ended, so something left it early. The later that was, the nearer.
-	for _, r := range t.Readings {
-		if left := r.Last.Holds(); r.Kind == Condition && r.Func == missed.Func && r.Site != missed.Site &&
-			g.turnsAfter(r.Site, left) == noWay && g.turnsAfter(r.Site, !left) != noWay {
-			lag := probe.MaxLag - min(t.Count(Branch{missed.Site, true}), probe.MaxLag)
-			return search.Cost{Level: best.Level/Turn*Turn + lag, Distance: r.Last.To(!left)}, Branch{r.Site, !left}
-		}
-	}
-	return best, missed
-}
-
-// graphed reports whether the outcomes of s are turns. A decision only repeats its conditions.
-func (g *Guide) graphed(s *Site) bool { return s.Kind != Decision && s.Kind != Assertion }
