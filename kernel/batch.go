@@ -22,7 +22,7 @@ type batch struct {
 type level struct {
 	labels  []label       // by state, in the order of their buckets
 	members lists[member] // by state
-	sole    []member      // by state: its member, if it has only one; otherwise no nodes
+	sole    []member      // by state: its first member, with no nodes if it has others
 	links   []link        // in the order of their states
 
 	// The links again, grouped by child and then by the bucket of the state.
@@ -119,16 +119,17 @@ func (b *batch) level(steps int) *level {
 // and one level serves from there on.
 func (b *batch) merge() {
 	m := newMerger(b.graphs)
-	b.levels = []*level{m.next(0, true)}
-	for unmerged := 0; len(b.levels) <= b.length && unmerged < 2; {
-		before := len(b.levels[len(b.levels)-1].labels)
-		if before == 0 {
-			break // no walk is this long
+	last := m.next(0, true)
+	b.levels = []*level{last}
+	for len(b.levels) <= b.length && len(last.labels) > 0 { // without states, no walk is this long
+		merging := 2*len(last.labels) <= len(m.nodes)
+		last = m.next(len(last.labels), merging)
+		if b.levels = append(b.levels, last); !merging {
+			if len(b.levels) <= b.length {
+				b.levels = append(b.levels, m.steady(last))
+			}
+			return
 		}
-		if 2*before > len(m.nodes) {
-			unmerged++
-		}
-		b.levels = append(b.levels, m.next(before, unmerged == 0))
 	}
 }
 
@@ -219,6 +220,19 @@ func (m *merger) next(before int, merge bool) *level {
 		l.findMembers(m.nodes, m.state, m.last)
 	}
 	return l
+}
+
+// steady returns the level that follows one in which each node is its own state, and itself.
+func (m *merger) steady(unmerged *level) *level {
+	l := *unmerged
+	l.links = m.links[:0]
+	for u := range int32(len(m.nodes)) {
+		for _, v := range m.successors.at(u) {
+			l.links = append(l.links, link{u, v})
+		}
+	}
+	l.findParents(len(m.nodes))
+	return &l
 }
 
 // intern returns the first state that is like s.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,11 +14,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A rowFunc returns where to add the results for graph i and the lth λ.
+// A rowFunc returns where to put the results for graph i and the lth λ.
 // Columns past the end of the row are not wanted.
 type rowFunc func(l, i int) []float64
 
-// sum adds the raw kernel of each pair of batches to the rows.
+// sum puts the raw kernel of each pair of batches in the rows.
 func (s *Set) sum(ctx context.Context, tiles [][2]*batch, lambdas []float64, progress func(done, total int), row rowFunc) error {
 	for _, lambda := range lambdas {
 		if !(lambda >= 0) || math.IsInf(lambda, 0) {
@@ -57,44 +58,37 @@ func (s *Set) each(parent context.Context, n int, progress func(done, total int)
 	return cmp.Or(group.Wait(), err, parent.Err())
 }
 
-// sum adds the raw kernel between the graphs of a and of b to the rows.
+// sum puts the raw kernel between the graphs of a and of b in the rows.
 func (w *scratch) sum(ctx context.Context, a, b *batch, lambdas []float64, row rowFunc) error {
 	width := len(b.graphs)
-	wanted := func(l, i int) []float64 {
-		r := row(l, a.first+i)
-		return r[min(b.first, len(r)):min(b.first+width, len(r))]
-	}
+	size := len(a.graphs) * width
+	w.totals = zeroed(w.totals, len(lambdas)*size)
 	err := w.walk(ctx, a, b, func(steps int, scores []float64) {
 		for l, lambda := range lambdas {
-			weight := math.Pow(lambda, float64(steps))
-			for i := range a.graphs {
-				r := wanted(l, i)
-				floats.AddScaled(r, weight, scores[i*width:][:len(r)])
-			}
+			floats.AddScaled(w.totals[l*size:][:size], math.Pow(lambda, float64(steps)), scores)
 		}
 	})
-	crowded := errors.Is(err, errCrowded)
-	if err != nil && !crowded {
+	if errors.Is(err, errCrowded) {
+		return w.sumHalves(ctx, a, b, lambdas, row)
+	} else if err != nil {
 		return err
 	}
 	for l := range lambdas {
 		for i := range a.graphs {
-			r := wanted(l, i)
-			if crowded {
-				clear(r)
-			}
-			for j, k := range r {
-				if !(k <= math.MaxFloat64) {
-					return fmt.Errorf("comparing %s with %s: %w", a.graphs[i].name, b.graphs[j].name, ErrOverflow)
-				}
+			r := row(l, a.first+i)
+			r = r[min(b.first, len(r)):min(b.first+width, len(r))]
+			copy(r, w.totals[l*size+i*width:])
+			if j := slices.IndexFunc(r, func(k float64) bool { return !(k <= math.MaxFloat64) }); j >= 0 {
+				return fmt.Errorf("comparing %s with %s: %w", a.graphs[i].name, b.graphs[j].name, ErrOverflow)
 			}
 		}
 	}
-	if !crowded {
-		return nil
-	}
-	// Smaller batches share less, but fit in memory.
-	if len(a.graphs)*width == 1 {
+	return nil
+}
+
+// sumHalves is like sum on smaller batches, which share less, but fit in memory.
+func (w *scratch) sumHalves(ctx context.Context, a, b *batch, lambdas []float64, row rowFunc) error {
+	if len(a.graphs) == 1 && len(b.graphs) == 1 {
 		return fmt.Errorf("%s and %s are too large to compare: more than %d pairs of their nodes match", a.graphs[0].name, b.graphs[0].name, maxPairsAlone)
 	}
 	columns := b.halves()

@@ -30,7 +30,8 @@ type scratch struct {
 	stepped    []pair  // a has stepped back, and b is about to
 	latest     []int32 // by b: its last pair in next
 	byGraph    []float64
-	scores     []float64
+	scores     []float64 // of one length
+	totals     []float64 // of all lengths, by λ
 }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
@@ -43,7 +44,8 @@ func zeroed[T any](s []T, n int) []T {
 
 // walk calls emit for each number of steps with the summed scores of the walks
 // of that length, in a matrix with a row for each graph of a and a column for
-// each of b. It stops early when no pair is left.
+// each of b. If a is b, only the lower triangle is complete. It stops early when
+// no pair is left.
 func (w *scratch) walk(ctx context.Context, a, b *batch, emit func(steps int, scores []float64)) error {
 	limit := maxPairs
 	if len(a.graphs)*len(b.graphs) == 1 {
@@ -56,6 +58,9 @@ func (w *scratch) walk(ctx context.Context, a, b *batch, emit func(steps int, sc
 		}
 		if !w.step(a.level(steps), b.level(steps), limit) {
 			return errCrowded
+		}
+		if a == b {
+			w.dropMirrored(a.level(steps))
 		}
 		w.scores = zeroed(w.scores, len(a.graphs)*len(b.graphs))
 		w.credit(a.level(steps), b.level(steps), len(b.graphs))
@@ -141,6 +146,19 @@ func (w *scratch) join(stepped []pair, a, b *level) {
 		}
 	}
 	w.next = next
+}
+
+// dropMirrored serves a batch that is compared with itself, of which only the
+// lower triangle is wanted. A pair whose graphs all lie above the diagonal adds
+// nothing to that, and nor do its parents, since their graphs are among its own.
+func (w *scratch) dropMirrored(l *level) {
+	live, n := w.live[1:], 0
+	for _, p := range live {
+		last, first := l.members.items[l.members.start[p.a+1]-1], l.sole[p.b]
+		live[n] = p
+		n += int(one(last.graph >= first.graph))
+	}
+	w.live = w.live[:1+n]
 }
 
 // credit scores the first nodes of the live pairs, and adds the pairs to the scores
