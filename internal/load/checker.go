@@ -120,7 +120,7 @@ func (m importer) Import(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // only read
+	defer f.Close()                        //nolint:errcheck // only read
 	data, err := gcexportdata.NewReader(f) //nolint:staticcheck // the archives of Go before 1.28 need it
 	if err != nil {
 		return nil, err
