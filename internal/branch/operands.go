@@ -63,7 +63,8 @@ func operandsOf(info *types.Info, exprs ...ast.Expr) (operands, bool) {
 		family, wide = "Uints", "uint64"
 	}
 	// The inner conversion gives an untyped constant or shift the type that it had.
-	return operands{family, wide + "(" + b.Name() + "(", "))"}, true
+	// It avoids the names byte and rune, which variables often take.
+	return operands{family, wide + "(" + types.Typ[b.Kind()].Name() + "(", "))"}, true
 }
 
 // ordered is the constraint of the types that have <.

@@ -97,3 +97,5 @@ func Half(xs ...int) int { return len(xs) / 2 }
 //
 //metamorph:ensures result >= old(xs)[1]
 func Halves(xs []int) int { return Half(xs...) + Half() }
+
+func Shadowed(rune rune, byte byte) bool { return rune > 'a' && byte&0x80 == 0 }
