@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/figure"
 	"github.com/metamorph-go/metamorph/internal/oracle/experiment"
-	"github.com/metamorph-go/metamorph/internal/oracle/fit"
 )
 
 func oracleEvaluateCommand() *cobra.Command {
@@ -35,27 +33,8 @@ called wrong. With --out it also writes tables and figures. It takes a few minut
 	effort, asJSON, seed, jobs := oracleEffortFlag(cmd), jsonFlag(cmd), seedFlag(cmd), jobsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		o := experiment.Options{Rows: *rows, Versions: *versions, Folds: *folds, Effort: *effort, Seed: *seed, Jobs: *jobs}
-		for _, name := range *subjects {
-			i := slices.IndexFunc(experiment.Subjects, func(s string) bool { return strings.EqualFold(s, name) })
-			if i < 0 {
-				return fmt.Errorf("unknown subject %q: choose from %s", name, strings.Join(experiment.Subjects, ", "))
-			}
-			if !slices.Contains(o.Subjects, experiment.Subjects[i]) {
-				o.Subjects = append(o.Subjects, experiment.Subjects[i])
-			}
-		}
-		for _, name := range *trainers {
-			t, err := fit.Named(name)
-			if err != nil {
-				return err
-			}
-			o.Trainers = append(o.Trainers, t)
-		}
-		if o.Trainers == nil {
-			o.Trainers = fit.Trainers()
-		}
-		if o.Subjects == nil {
-			o.Subjects = experiment.Subjects
+		if err := o.Choose(*subjects, *trainers); err != nil {
+			return err
 		}
 		var folder *figure.Folder
 		if *out != "" {

@@ -92,24 +92,8 @@ The trainers are:` + trainers.String(),
 			return err
 		}
 		o.Function, o.Declined = function, sample.Declined
-		report := oracleTraining{Rows: len(sample.X), Outputs: qualities, HeldOut: o.HeldOut, Notes: sample.Notes}
-		for _, in := range o.Inputs {
-			report.Inputs = append(report.Inputs, in.Name)
-		}
-		for _, q := range qualities {
-			report.FalseAlarm += q.FalseAlarm
-		}
-		if least := 1 / float64(o.HeldOut.Rows()+1); least > report.FalseAlarm {
-			fmt.Fprintf(cmd.ErrOrStderr(), "%d held-out rows cannot vouch for false alarms below %s\n", o.HeldOut.Rows(), oraclePercent(least))
-		}
-		var status error
-		for _, q := range qualities {
-			if q.Blind > *maxBlind {
-				status = errReported
-				fmt.Fprintf(cmd.ErrOrStderr(), "%s cannot be learned well enough, so no oracle was saved: it would miss %s of outputs that belong to other rows.\n"+
-					"It may depend on something that is not among the inputs, be noisy, or need more rows or narrower ranges.\n", q.Output, oraclePercent(q.Blind))
-			}
-		}
+		report := oracleTrainingOf(sample.Dataset, o, qualities)
+		status := report.review(cmd.ErrOrStderr(), *maxBlind)
 		if status == nil {
 			if err := oracle.Save(*out, o); err != nil {
 				return err
@@ -126,6 +110,32 @@ The trainers are:` + trainers.String(),
 		return status
 	}
 	return cmd
+}
+
+func oracleTrainingOf(d *oracle.Dataset, o *model.Oracle, qualities []oracle.Quality) *oracleTraining {
+	r := &oracleTraining{Rows: len(d.X), Outputs: qualities, HeldOut: o.HeldOut, Notes: d.Notes}
+	for _, in := range o.Inputs {
+		r.Inputs = append(r.Inputs, in.Name)
+	}
+	for _, q := range qualities {
+		r.FalseAlarm += q.FalseAlarm
+	}
+	return r
+}
+
+// review prints what is wrong with the oracle, and returns errReported if it is not worth saving.
+func (r *oracleTraining) review(w io.Writer, maxBlind float64) (status error) {
+	if least := 1 / float64(r.HeldOut.Rows()+1); least > r.FalseAlarm {
+		fmt.Fprintf(w, "%d held-out rows cannot vouch for false alarms below %s\n", r.HeldOut.Rows(), oraclePercent(least))
+	}
+	for _, q := range r.Outputs {
+		if q.Blind > maxBlind {
+			status = errReported
+			fmt.Fprintf(w, "%s cannot be learned well enough, so no oracle was saved: it would miss %s of outputs that belong to other rows.\n"+
+				"It may depend on something that is not among the inputs, be noisy, or need more rows or narrower ranges.\n", q.Output, oraclePercent(q.Blind))
+		}
+	}
+	return status
 }
 
 func (r *oracleTraining) print(w io.Writer) {

@@ -115,10 +115,12 @@ func isSound(n *model.Network, inputs, outputs int) bool {
 	if n == nil || outputs < 1 || n.Outputs != outputs || !isIndex(n.Fed, len(n.Units)+1) || n.Size() != len(n.Weights) {
 		return false
 	}
-	if slices.ContainsFunc(n.Hidden, func(h model.Neuron) bool { return !isIndex(h.Carrier, len(n.Units)) }) {
-		return false
-	}
-	return !slices.ContainsFunc(n.Doubts, func(d model.Doubt) bool { return !isIndex(d.Signal, len(n.Signals)) }) && !slices.ContainsFunc(n.Signals, func(s model.Signal) bool {
+	strayCarrier := func(h model.Neuron) bool { return !isIndex(h.Carrier, len(n.Units)) }
+	strayDoubt := func(d model.Doubt) bool { return !isIndex(d.Signal, len(n.Signals)) }
+	strayFactor := func(factor int) bool { return max(factor, ^factor) >= len(n.Signals) }
+	straySignal := func(s model.Signal) bool {
 		return s.Op > model.OpDifference || !isIndex(s.A, inputs) || s.Op > model.OpLevel && !isIndex(s.B, inputs)
-	}) && !slices.ContainsFunc(slices.Concat(n.Units...), func(factor int) bool { return max(factor, ^factor) >= len(n.Signals) })
+	}
+	return !slices.ContainsFunc(n.Hidden, strayCarrier) && !slices.ContainsFunc(n.Doubts, strayDoubt) &&
+		!slices.ContainsFunc(slices.Concat(n.Units...), strayFactor) && !slices.ContainsFunc(n.Signals, straySignal)
 }

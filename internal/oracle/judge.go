@@ -2,14 +2,12 @@ package oracle
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"regexp"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/metamorph-go/metamorph/internal/oracle/model"
 	"github.com/metamorph-go/metamorph/internal/table"
@@ -32,26 +30,13 @@ func JudgeCSV(ctx context.Context, o *model.Oracle, name string, file io.Reader,
 	if err != nil {
 		return err
 	}
-	var names []string
-	var levels [][]string
-	for _, in := range o.Inputs {
-		names, levels = append(names, in.Name), append(levels, in.Levels)
-	}
-	for _, out := range o.Outputs {
-		names, levels = append(names, out.Name), append(levels, out.Levels)
-	}
-	if len(targets) > 0 && len(targets) != len(o.Outputs) {
-		return fmt.Errorf("--target names %d columns, but the oracle's outputs are %q", len(targets), names[len(o.Inputs):])
-	}
-	copy(names[len(o.Inputs):], targets)
-	columns, err := findColumns(name, r, names)
+	columns, err := judgedColumns(o, name, r, targets)
 	if err != nil {
 		return err
 	}
-
-	var judging errgroup.Group
 	batches := make(chan []Row, 4)
-	judging.Go(func() error {
+	var judging sync.WaitGroup
+	judging.Go(func() {
 		judge := model.NewJudge(o)
 		for batch := range batches {
 			for i := range batch {
@@ -60,49 +45,83 @@ func JudgeCSV(ctx context.Context, o *model.Oracle, name string, file io.Reader,
 				visit(row)
 			}
 		}
-		return nil
 	})
+	rows, err := readBatches(ctx, r, columns, len(o.Inputs), batches)
+	close(batches)
+	judging.Wait()
+	if err == nil && rows == 0 {
+		return fmt.Errorf("%s has no rows below its header", name)
+	}
+	return err
+}
+
+// A judgedColumn is where a file holds one of an oracle's inputs or outputs.
+type judgedColumn struct {
+	index  int
+	levels []string
+	output bool
+}
+
+// judgedColumns finds the inputs of o, and then its outputs.
+func judgedColumns(o *model.Oracle, file string, r *table.Reader, targets []string) ([]judgedColumn, error) {
+	var names []string
+	var columns []judgedColumn
+	for _, in := range o.Inputs {
+		names, columns = append(names, in.Name), append(columns, judgedColumn{levels: in.Levels})
+	}
+	for _, out := range o.Outputs {
+		names, columns = append(names, out.Name), append(columns, judgedColumn{levels: out.Levels, output: true})
+	}
+	if len(targets) > 0 && len(targets) != len(o.Outputs) {
+		return nil, fmt.Errorf("--target names %d columns, but the oracle's outputs are %q", len(targets), names[len(o.Inputs):])
+	}
+	copy(names[len(o.Inputs):], targets)
+	indices, err := findColumns(file, r, names)
+	for i, index := range indices {
+		columns[i].index = index
+	}
+	return columns, err
+}
+
+// readBatches sends the rows of r, up to any that is bad, and counts them.
+func readBatches(ctx context.Context, r *table.Reader, columns []judgedColumn, inputs int, batches chan<- []Row) (rows int, err error) {
 	var batch []Row
 	var values []float64
-	rows := 0
 	err = eachRow(ctx, r, func(cells []string) error {
 		if rows%batchRows == 0 {
 			batches <- batch
 			batch, values = make([]Row, 0, batchRows), make([]float64, 0, batchRows*len(columns))
 		}
-		for i, column := range columns {
-			value, err := cellValue(r, cells[column], column, levels[i], i >= len(o.Inputs))
+		for _, c := range columns {
+			value, err := c.value(r, cells[c.index])
 			if err != nil {
 				return err
 			}
 			values = append(values, value)
 		}
 		row := slices.Clip(values[len(values)-len(columns):])
-		batch, rows = append(batch, Row{Line: r.Line(), X: row[:len(o.Inputs)], Y: row[len(o.Inputs):]}), rows+1
+		batch, rows = append(batch, Row{Line: r.Line(), X: row[:inputs], Y: row[inputs:]}), rows+1
 		return nil
 	})
-	if batches <- batch; err == nil && rows == 0 {
-		err = fmt.Errorf("%s has no rows below its header", name)
-	}
-	close(batches)
-	return errors.Join(err, judging.Wait())
+	batches <- batch
+	return rows, err
 }
 
 // failedSum matches what a calculation that went wrong leaves in a cell.
 var failedSum = regexp.MustCompile(`(?i)^([-+]?(nan|inf|infinity)|#(div/0|num|value)!)$`)
 
-func cellValue(r *table.Reader, cell string, column int, levels []string, output bool) (float64, error) {
+func (c judgedColumn) value(r *table.Reader, cell string) (float64, error) {
 	if cell == "" {
-		return 0, r.Errorf("column %s: the cell is empty", r.Header[column])
+		return 0, r.Errorf("column %s: the cell is empty", r.Header[c.index])
 	}
-	if levels != nil {
-		return model.LevelOf(levels, cell), nil
+	if c.levels != nil {
+		return model.LevelOf(c.levels, cell), nil
 	}
-	x, err := r.Number(column)
+	x, err := r.Number(c.index)
 	if err == nil {
 		return x, nil
 	}
-	if output && failedSum.MatchString(cell) {
+	if c.output && failedSum.MatchString(cell) {
 		return math.NaN(), nil
 	}
 	if truth := model.LevelOf([]string{"false", "true"}, cell); truth >= 0 { // trained on 0 and 1

@@ -3,7 +3,6 @@ package oracle
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -41,18 +40,8 @@ const (
 
 // Train returns an oracle, however poor, and the quality of each of its outputs.
 func Train(ctx context.Context, d *Dataset, o Options) (*model.Oracle, []Quality, error) {
-	switch {
-	case len(d.X) < MinRows:
-		return nil, nil, fmt.Errorf("there are %d rows, and an oracle needs at least %d; a few thousand are usual", len(d.X), MinRows)
-	case len(d.Inputs) == 0 || len(d.Inputs) > MaxInputs:
-		return nil, nil, fmt.Errorf("there are %d inputs, and an oracle takes from 1 to %d", len(d.Inputs), MaxInputs)
-	case len(d.Outputs) == 0 || len(d.Outputs) > MaxOutputs:
-		return nil, nil, fmt.Errorf("there are %d outputs, and an oracle takes from 1 to %d", len(d.Outputs), MaxOutputs)
-	}
-	for _, row := range slices.Concat(d.X, d.Y) {
-		if i := slices.IndexFunc(row, func(x float64) bool { return math.Abs(x) > maxValue }); i >= 0 {
-			return nil, nil, fmt.Errorf("the data holds %g, and an oracle takes numbers up to %g", row[i], maxValue)
-		}
+	if err := d.checkLimits(); err != nil {
+		return nil, nil, err
 	}
 	oracle := &model.Oracle{Outputs: make([]model.Output, len(d.Outputs))}
 	describeInputs(oracle, d)
@@ -79,9 +68,6 @@ func Train(ctx context.Context, d *Dataset, o Options) (*model.Oracle, []Quality
 	}
 	return oracle, qualities, nil
 }
-
-// maxValue keeps products of inputs finite.
-const maxValue = 1e150
 
 type training struct {
 	Options
@@ -138,29 +124,34 @@ func (t *training) output(ctx context.Context, i int, c Column) model.Output {
 	if classes.Classes = len(out.Classes); curved {
 		classes.Classes, classes.Trace = classes.Classes+1, nil
 	}
-	var onCurve [2]fit.Rows
-	for k, rows := range []*fit.Rows{&classes.Fit, &classes.Tune} {
-		labels := make([]float64, len(rows.Y))
-		for row, y := range rows.Y {
-			if labels[row] = float64(out.ClassOf(y)); out.ClassOf(y) == len(out.Classes) {
-				onCurve[k].X, onCurve[k].Y = append(onCurve[k].X, rows.X[row]), append(onCurve[k].Y, y)
-			}
-		}
-		rows.Y = labels
-	}
+	classes.Fit, task.Fit = classify(&out, task.Fit)
+	classes.Tune, task.Tune = classify(&out, task.Tune)
 	if classes.Classes > 1 {
 		out.Classifier = t.Trainer.Train(ctx, &classes).Network
 	} else if !curved { // a constant
 		out.Classifier = &model.Network{Outputs: 1}
 	}
 	if curved {
-		if task.Fit, task.Tune = onCurve[0], onCurve[1]; len(task.Tune.Y) == 0 {
+		if len(task.Tune.Y) == 0 {
 			task.Tune = task.Fit
 		}
 		task.Rounding = roundingOf(task.Fit.Y)
 		out.Curve = t.Trainer.Train(ctx, &task)
 	}
 	return out
+}
+
+// classify returns some rows with their classes as targets, and those that are left to the curve.
+func classify(out *model.Output, rows fit.Rows) (classes, onCurve fit.Rows) {
+	classes.X = rows.X
+	for i, y := range rows.Y {
+		class := out.ClassOf(y)
+		classes.Y = append(classes.Y, float64(class))
+		if class == len(out.Classes) {
+			onCurve.X, onCurve.Y = append(onCurve.X, rows.X[i]), append(onCurve.Y, y)
+		}
+	}
+	return classes, onCurve
 }
 
 const (

@@ -7,7 +7,10 @@ package experiment
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -41,6 +44,33 @@ type Options struct {
 	Seed     uint64
 	Jobs     int
 	Progress func(done, total int)
+}
+
+// Choose sets the subjects and the trainers by their names. An empty list stands for all.
+func (o *Options) Choose(subjects, trainers []string) error {
+	for _, name := range subjects {
+		i := slices.IndexFunc(Subjects, func(s string) bool { return strings.EqualFold(s, name) })
+		if i < 0 {
+			return fmt.Errorf("unknown subject %q: choose from %s", name, strings.Join(Subjects, ", "))
+		}
+		if !slices.Contains(o.Subjects, Subjects[i]) {
+			o.Subjects = append(o.Subjects, Subjects[i])
+		}
+	}
+	for _, name := range trainers {
+		t, err := fit.Named(name)
+		if err != nil {
+			return err
+		}
+		o.Trainers = append(o.Trainers, t)
+	}
+	if o.Subjects == nil {
+		o.Subjects = Subjects
+	}
+	if o.Trainers == nil {
+		o.Trainers = fit.Trainers()
+	}
+	return nil
 }
 
 // A rate counts the misclassified among some outputs.

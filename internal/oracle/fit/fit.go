@@ -6,6 +6,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -67,6 +68,24 @@ func quantile(xs []float64, p float64) float64 {
 	sorted := slices.Clone(xs)
 	slices.Sort(sorted)
 	return sorted[int(math.Round(p*float64(len(xs)-1)))]
+}
+
+func absQuantile(xs []float64, p float64) float64 {
+	sizes := make([]float64, len(xs))
+	for i, x := range xs {
+		sizes[i] = math.Abs(x)
+	}
+	return quantile(sizes, p)
+}
+
+// ascending returns the indices of xs in the order of their values.
+func ascending(xs []float64) []int {
+	order := make([]int, len(xs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(xs[i], xs[j]) })
+	return order
 }
 
 // linked returns the rows with their targets on the scale of a link.

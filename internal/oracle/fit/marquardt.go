@@ -81,14 +81,6 @@ func cauchy(misses []float64, scale float64) float64 {
 	return total
 }
 
-func absQuantile(xs []float64, p float64) float64 {
-	sizes := make([]float64, len(xs))
-	for i, x := range xs {
-		sizes[i] = math.Abs(x)
-	}
-	return quantile(sizes, p)
-}
-
 // normalEquations returns JᵀJ and Jᵀr, with each row weighted as Cauchy's loss asks.
 func (b *batch) normalEquations(misses []float64, scale float64) (*mat.SymDense, *mat.VecDense) {
 	size := b.net.Size()

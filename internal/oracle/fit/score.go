@@ -1,20 +1,11 @@
 package fit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/oracle/model"
 )
-
-func outputs(n *model.Network, rows [][]float64) []float64 {
-	a, z := n.NewLayers(), make([]float64, len(rows))
-	for i, x := range rows {
-		z[i] = n.Forward(a, x)[0]
-	}
-	return z
-}
 
 // scored rates a curve by the geometric mean of the tolerance that the tuning
 // rows need. It allows for rounding, and lets the tolerance vary, if that helps.
@@ -48,11 +39,7 @@ func (t *Task) scored(c *model.Curve) candidate {
 // widths returns how the errors of c vary with its outputs z, as shares of the greatest.
 func widths(c *model.Curve, z, y []float64) (knots [][2]float64) {
 	const maxKnots, leastRows = 16, 100
-	order := make([]int, len(z))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(z[i], z[j]) })
+	order := ascending(z)
 	n, widest := min(maxKnots, len(z)/leastRows), 0.0
 	for k := range n {
 		var misses []float64

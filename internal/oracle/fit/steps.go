@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -16,13 +15,10 @@ type axis struct {
 }
 
 func newAxis(s model.Signal, rows [][]float64) axis {
-	a := axis{signal: model.Signal{Op: s.Op, A: s.A, B: s.B}, order: make([]int, len(rows)), sorted: raw(s, rows)}
-	for i := range a.order {
-		a.order[i] = i
-	}
-	slices.SortFunc(a.order, func(i, j int) int { return cmp.Compare(a.sorted[i], a.sorted[j]) })
-	slices.Sort(a.sorted)
-	return a
+	values := raw(s, rows)
+	order := ascending(values)
+	slices.Sort(values)
+	return axis{model.Signal{Op: s.Op, A: s.A, B: s.B}, order, values}
 }
 
 // step returns the signal that cuts halfway between the rows at two places in the order.

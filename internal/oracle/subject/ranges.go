@@ -1,20 +1,16 @@
 package subject
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/metamorph-go/metamorph/internal/domain"
 	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/oracle"
 	"github.com/metamorph-go/metamorph/internal/oracle/model"
@@ -47,7 +43,7 @@ func (s *source) draw(r *rand.Rand) float64 {
 func (f *Function) sources(ctx context.Context, ranges []string) (all []*source, b *model.Binding, notes []string, err error) {
 	b = new(model.Binding)
 	unused := slices.Clone(ranges)
-	var learned *domain.Domain
+	accepted := sync.OnceValue(func() []mrs.Param { return f.accepted(ctx) })
 	for i, leaf := range f.entry.Leaves {
 		arg := model.Argument{Shape: shapeOf(leaf)}
 		for _, p := range partsOf(leaf.Name, leaf.Type, width(leaf)) {
@@ -65,9 +61,7 @@ func (f *Function) sources(ctx context.Context, ranges []string) (all []*source,
 				err = s.parse(given, limitsOf(p.typ))
 			default:
 				if s.Min, s.Max = f.required(leaf); math.IsInf(s.Max-s.Min, 0) {
-					learned = cmp.Or(learned, &domain.Domain{})
-					f.learn(ctx, learned)
-					s.guess(learned, i, limitsOf(p.typ))
+					s.guess(accepted()[i].Range, limitsOf(p.typ))
 					notes = append(notes, fmt.Sprintf("guessed --range %s=%g..%g", s.Name, s.Min, s.Max))
 				}
 			}
@@ -180,70 +174,4 @@ func limitsOf(t types.Type) search.Range {
 		}
 	}
 	return search.Range{Min: -math.MaxFloat64, Max: math.MaxFloat64}
-}
-
-// required returns the constant bounds that the preconditions put on a leaf.
-func (f *Function) required(leaf *harness.Leaf) (lo, hi float64) {
-	lo, hi = math.Inf(-1), math.Inf(1)
-	conditions, _ := f.Conditions("requires") // the harness has reported any error
-	for _, c := range conditions {
-		bound := func(name, limit ast.Expr, above bool) {
-			text, value := types.ExprString(name), c.Info.Types[limit].Value
-			if value == nil || text != leaf.Name && (leaf.Direct || !strings.HasSuffix(strings.ToLower(text), "."+strings.ToLower(leaf.Name))) {
-				return
-			}
-			if x, _ := constant.Float64Val(constant.ToFloat(value)); above {
-				lo = max(lo, x)
-			} else {
-				hi = min(hi, x)
-			}
-		}
-		ast.Inspect(c.Expr, func(n ast.Node) bool {
-			e, ok := n.(*ast.BinaryExpr)
-			if !ok {
-				_, parenthesis := n.(*ast.ParenExpr)
-				return parenthesis
-			}
-			if above := e.Op == token.GTR || e.Op == token.GEQ; above || e.Op == token.LSS || e.Op == token.LEQ {
-				bound(e.X, e.Y, above)
-				bound(e.Y, e.X, !above)
-			}
-			return e.Op == token.LAND
-		})
-	}
-	return lo, hi
-}
-
-// learn fills in d, once. If the function rejects every guess, d has no parameters.
-func (f *Function) learn(ctx context.Context, d *domain.Domain) {
-	if d.Entry != nil {
-		return
-	}
-	s := f.program.Start(ctx)
-	if learned, err := domain.Learn(s, &harness.Target{Func: f.Func, Entries: []*harness.Entry{f.entry}}); err == nil {
-		*d = *learned
-	}
-	d.Entry, _ = f.entry, s.Close() // sampling will meet the same trouble, and report it
-}
-
-// guess closes the open ends of s, by what the function accepts for a leaf.
-func (s *source) guess(d *domain.Domain, leaf int, limits search.Range) {
-	const reach = 10
-	lo, hi := s.Min, s.Max
-	if math.IsInf(lo, 0) && math.IsInf(hi, 0) && d.Params != nil && d.Params[leaf].Range != (mrs.Range{}) {
-		accepted := d.Params[leaf].Range
-		lo, hi = math.Round(accepted.Lo*1e3)/1e3, math.Round(accepted.Hi*1e3)/1e3
-	}
-	switch {
-	case math.IsInf(lo, 0) && math.IsInf(hi, 0):
-		lo, hi = -reach, reach
-	case math.IsInf(lo, 0):
-		lo = hi - reach*max(1, math.Abs(hi))
-	case math.IsInf(hi, 0):
-		hi = lo + reach*max(1, math.Abs(lo))
-	}
-	if lo == 0 && !s.Whole { // where roots, logarithms and quotients are steepest
-		lo = hi / 100
-	}
-	s.Min, s.Max = limits.Clamp(lo), limits.Clamp(hi)
 }
