@@ -60,6 +60,8 @@ type Target struct {
 	Obstacle string  // the turn that this call missed, if one is known
 	Distance float64 // by how much
 	Behind   bool    // it lies behind another target that was not reached
+
+	own bool // it lies in the function that was called
 }
 
 // Run searches the functions of prog, which must have been loaded with its dependencies.
@@ -115,29 +117,36 @@ func Search(ctx context.Context, program *hunt.Program, o Options) (*Package, er
 	return &Package{Package: program.Package, Functions: functions, Account: account, scope: program.Scope, path: o.Path}, nil
 }
 
-// Branches returns the branches that are searched for through f: its own, and
-// those of the unexported functions that it uses and that are not called directly.
+// Branches returns the branches that are searched for through f: its own, and those of
+// the functions that it uses that are unexported and not called directly, or are starved.
 func Branches(program *hunt.Program, f *branch.Function) []branch.Branch {
 	var all []branch.Branch
-	for _, g := range hunt.Callees(f, func(g *branch.Function) bool { return program.Indirect(g) && !g.Obj.Exported() }) {
+	within := func(g *branch.Function) bool { return !g.Obj.Exported() && program.Indirect(g) || program.Starved(g) }
+	for _, g := range hunt.Callees(f, within) {
 		all = append(all, g.Branches()...)
 	}
 	return all
 }
 
-// listOnce leaves each branch of a shared helper with one caller, and one that reached it if any did.
+// listOnce leaves each branch with one function: its own if that was
+// called, or else a caller, and one that reached it if any did.
 func listOnce(functions []*Function) {
 	type key struct {
 		pos  token.Position
 		text string
 	}
-	chosen := map[key]*Target{}
+	chosen, reached := map[key]*Target{}, map[key]bool{}
 	for _, f := range functions {
 		for _, t := range f.Targets {
-			if old := chosen[key{t.Pos, t.Text}]; old == nil || t.Reached && !old.Reached {
-				chosen[key{t.Pos, t.Text}] = t
+			k := key{t.Pos, t.Text}
+			if old := chosen[k]; old == nil || t.own || !old.own && t.Reached && !old.Reached {
+				chosen[k] = t
 			}
+			reached[k] = reached[k] || t.Reached
 		}
+	}
+	for k, t := range chosen {
+		t.Reached = reached[k]
 	}
 	for _, f := range functions {
 		f.Targets = slices.DeleteFunc(f.Targets, func(t *Target) bool { return chosen[key{t.Pos, t.Text}] != t })

@@ -3,6 +3,7 @@ package cover
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/branch"
 	"github.com/metamorph-go/metamorph/internal/distance"
@@ -63,6 +64,10 @@ func (s searcher) describe(a *aim, t *hunt.Trial, open []*aim) {
 		missed = obstacle{} // other calls got past it, and no condition stands for the clause
 	}
 	a.Nearest, a.Obstacle = s.Entry.Call(t.Args), missed.String()
+	if missed.Site == nil && t.Panicked() {
+		message, _, _ := strings.Cut(t.Outcome.Message, "\n")
+		a.Obstacle = "a panic: " + message
+	}
 	if r := t.At(missed.Site); r != nil && r.Kind == branch.Condition && r.Compares() && cost.Distance > 1e-300 && cost.Distance < distance.Far {
 		a.Distance = cost.Distance
 	}

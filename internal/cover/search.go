@@ -30,7 +30,7 @@ type searcher struct {
 func (o Options) takeBranches(h *hunt.Hunt, branches []branch.Branch) (*Function, string) {
 	f := &Function{Func: h.Func.Func, Unbuilt: h.Entry.Unbuilt}
 	for _, b := range branches {
-		f.Targets = append(f.Targets, &Target{Pos: b.Pos, Text: b.String()})
+		f.Targets = append(f.Targets, &Target{Pos: b.Pos, Text: b.String(), own: b.Func == h.Func})
 	}
 	// open returns a searcher for the branches that are not reached yet.
 	open := func(h *hunt.Hunt) searcher {

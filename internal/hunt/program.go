@@ -54,6 +54,12 @@ func (p *Program) Indirect(f *branch.Function) bool {
 	return !f.Ignored && !slices.ContainsFunc(p.Targets, func(t *harness.Target) bool { return t.Func == f.Func && len(t.Entries) > 0 })
 }
 
+// Starved reports whether f can be called only with nil for some argument, so that its callers may get further into it.
+func (p *Program) Starved(f *branch.Function) bool {
+	i := slices.IndexFunc(p.Targets, func(t *harness.Target) bool { return t.Func == f.Func })
+	return i >= 0 && len(p.Targets[i].Entries) > 0 && slices.Contains(p.Targets[i].Entries[0].Inputs, "nil")
+}
+
 // Callees returns f and the functions that it uses, directly or through
 // others, as far as within accepts them.
 func Callees(f *branch.Function, within func(*branch.Function) bool) []*branch.Function {
