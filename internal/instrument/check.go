@@ -91,8 +91,13 @@ func (p importer) Import(path string) (*types.Package, error) {
 	if path == "unsafe" {
 		return types.Unsafe, nil
 	}
-	if imported := p.Imports[path]; imported != nil && imported.Types != nil {
-		return imported.Types, nil
+	if listed := p.Imports[path]; listed != nil {
+		path = listed.PkgPath // which differs in the standard library's vendor folder
+	}
+	for _, imported := range p.Types.Imports() {
+		if imported.Path() == path {
+			return imported, nil
+		}
 	}
 	if added := p.Added[path]; added != nil {
 		return added, nil

@@ -50,6 +50,11 @@ func (p *Package) IsLength(e ast.Expr) bool {
 	return ok && p.TypesInfo.Types[name].IsBuiltin() && (name.Name == "len" || name.Name == "cap")
 }
 
+// Eval returns the type, and any constant value, that an expression would have at pos.
+func (p *Package) Eval(expr string, pos token.Pos) (types.TypeAndValue, error) {
+	return types.Eval(token.NewFileSet(), p.Types, pos, expr) // p.Fset would keep a file for each call
+}
+
 // TypeName returns t as the code at pos must write it, or "" if that code cannot name it.
 func (p *Package) TypeName(t types.Type, pos token.Pos) string {
 	name := types.TypeString(t, func(pkg *types.Package) string {
@@ -60,7 +65,7 @@ func (p *Package) TypeName(t types.Type, pos token.Pos) string {
 		}
 		return ""
 	})
-	if found, err := types.Eval(p.Fset, p.Types, pos, name); err != nil || !found.IsType() || !types.Identical(found.Type, t) {
+	if found, err := p.Eval(name, pos); err != nil || !found.IsType() || !types.Identical(found.Type, t) {
 		return ""
 	}
 	return name

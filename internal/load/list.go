@@ -4,6 +4,7 @@ import (
 	"context"
 	"go/token"
 	"go/types"
+	"iter"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -41,12 +42,46 @@ func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
 	return &Listing{NewChecker(fset, roots), roots, c, patterns}, nil
 }
 
-func (l *Listing) read(p *packages.Package) (*Package, error) {
-	files, err := l.Parse(p.CompiledGoFiles)
-	if err != nil {
-		return nil, err
+func (l *Listing) read(p *packages.Package) (*Package, *BrokenError) {
+	if p.IllTyped {
+		return nil, &BrokenError{p.ID, firstProblem(p)}
 	}
-	return l.Check(p, files, types.Config{})
+	var pkg *Package
+	files, err := l.Parse(p.CompiledGoFiles)
+	if err == nil {
+		pkg, err = l.Check(p, files, types.Config{})
+	}
+	if err != nil {
+		return nil, &BrokenError{p.ID, "does not compile: " + err.Error()}
+	}
+	pkg.declare(l.config)
+	return pkg, nil
+}
+
+// InTurn reads the packages one at a time, in order. It yields an error in
+// place of each that is broken, and a last one if nothing matched.
+func (l *Listing) InTurn() iter.Seq2[*Package, error] {
+	return func(yield func(*Package, error) bool) {
+		var broken Broken
+		funcs := 0
+		for _, p := range l.Roots {
+			var err error
+			pkg, b := l.read(p)
+			if b != nil {
+				broken, err = append(broken, b), b
+			} else {
+				funcs += len(pkg.Funcs)
+			}
+			if !yield(pkg, err) {
+				return
+			}
+		}
+		if told := broken != nil && len(broken) == len(l.Roots); !told {
+			if err := l.config.nothingLeft(l.patterns, len(l.Roots), broken, funcs); err != nil {
+				yield(nil, err)
+			}
+		}
+	}
 }
 
 // Each reads the packages, a few at once, and calls visit with each and its
@@ -61,12 +96,8 @@ func (l *Listing) Each(ctx context.Context, visit func(i int, pkg *Package)) (Br
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if p.IllTyped {
-				broken[i] = &BrokenError{p.ID, firstProblem(p)}
-			} else if pkg, err := l.read(p); err != nil {
-				broken[i] = &BrokenError{p.ID, "does not compile: " + err.Error()}
-			} else {
-				pkg.declare(l.config)
+			var pkg *Package
+			if pkg, broken[i] = l.read(p); pkg != nil {
 				funcs.Add(int64(len(pkg.Funcs)))
 				visit(i, pkg)
 			}

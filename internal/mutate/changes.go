@@ -2,10 +2,8 @@ package mutate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,14 +13,14 @@ import (
 	"github.com/metamorph-go/metamorph/internal/proc"
 )
 
-// ChangedSince returns a Scope.Lines for the package in dir. It accepts the lines, committed or
-// not, that have changed since the present branch left a git ref, and those next to a deletion.
-func ChangedSince(ctx context.Context, dir, ref string) (func(path string, line int) bool, error) {
+// changedSince returns a function that accepts the lines of the package in dir, committed or not, that have
+// changed since the present branch left a git ref, and those next to a deletion. With no ref it accepts all.
+func changedSince(ctx context.Context, dir, ref string) (func(path string, line int) bool, error) {
+	if ref == "" {
+		return func(string, int) bool { return true }, nil
+	}
 	git := func(args ...string) (string, error) {
-		out, err := proc.Command(ctx, "git", append([]string{"-C", dir, "-c", "core.quotePath=false"}, args...)...).Output()
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			err = fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(string(exit.Stderr)))
-		}
+		out, err := proc.Output(ctx, dir, "git", append([]string{"-c", "core.quotePath=false"}, args...)...)
 		if err != nil {
 			return "", fmt.Errorf("finding the changes since %s: %w", ref, err)
 		}

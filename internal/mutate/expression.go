@@ -88,6 +88,9 @@ func changeSign(p place) []change {
 	if !ok {
 		return nil
 	}
+	if _, literal := e.X.(*ast.BasicLit); literal && p.inTable() { // -1.5 is as much an entry as 1.5 is
+		return nil
+	}
 	to, ok := map[token.Token]string{token.SUB: "+", token.ADD: "-", token.NOT: "", token.XOR: ""}[e.Op]
 	if !ok {
 		return nil

@@ -6,16 +6,10 @@
 package mutate
 
 import (
-	"context"
-	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/token"
-	"path/filepath"
-	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/metamorph-go/metamorph/internal/instrument"
 	"github.com/metamorph-go/metamorph/internal/load"
@@ -33,27 +27,6 @@ type Mutant struct {
 	Marked     bool   // by the user, as equivalent
 
 	change change
-}
-
-// A Scope chooses among the mutants of a package. Its zero value is the selective set, everywhere.
-type Scope struct {
-	Operators []*Operator                      // nil for the selective set
-	Funcs     []*load.Func                     // nil for all of the package, in functions or not
-	Lines     func(path string, line int) bool // nil for all
-}
-
-// List returns the mutants of pkg, in source order. It leaves out generated
-// files, files that use cgo, and functions marked //metamorph:ignore.
-func List(ctx context.Context, pkg *load.Package, scope Scope) ([]*Mutant, error) {
-	p, err := instrument.New(pkg)
-	if err != nil {
-		return nil, err
-	}
-	mutants, err := propose(p, scope)
-	if err != nil {
-		return nil, err
-	}
-	return keepValid(ctx, p, mutants)
 }
 
 // Apply returns the text of a file with some of its mutants made. It is an error if two
@@ -76,10 +49,11 @@ func (m *Mutant) Original() string { return string(m.File.Text[m.Start:m.End]) }
 func (m *Mutant) Description() string {
 	brief := func(text string) string {
 		const most = 60
-		if letters := []rune(strings.Join(strings.Fields(text), " ")); len(letters) > most {
+		letters := []rune(strings.Join(strings.Fields(text), " "))
+		if len(letters) > most {
 			return string(letters[:most-3]) + "..."
 		}
-		return strings.Join(strings.Fields(text), " ")
+		return string(letters)
 	}
 	if m.change.deletes {
 		return brief(m.Original()) + " is deleted"
@@ -90,8 +64,16 @@ func (m *Mutant) Description() string {
 
 // within returns the mutated text of a node that contains the edit.
 func (m *Mutant) within(n ast.Node) string {
-	f := m.File
-	return string(f.Text[f.Offset(n.Pos()):m.Start]) + m.Text + string(f.Text[m.End:f.Offset(n.End())])
+	return m.between(m.File.Offset(n.Pos()), m.File.Offset(n.End()))
+}
+
+// between returns the text between two offsets of m's file, mutated if that contains the edit.
+func (m *Mutant) between(start, end int) string {
+	text := m.File.Text
+	if m.Start < start || end < m.End {
+		return string(text[start:end])
+	}
+	return string(text[start:m.Start]) + m.Text + string(text[m.End:end])
 }
 
 // Diff returns the lines that m changes, each after a minus or a plus sign.
@@ -111,58 +93,8 @@ func (m *Mutant) Diff() string {
 		}
 	}
 	write("-", string(text[start:end]))
-	if after := string(text[start:m.Start]) + m.Text + string(text[m.End:end]); strings.TrimSpace(after) != "" {
+	if after := m.between(start, end); strings.TrimSpace(after) != "" {
 		write("+", after)
 	}
 	return b.String()
-}
-
-// propose applies the operators. Some of the results may not type-check.
-func propose(p *instrument.Package, scope Scope) ([]*Mutant, error) {
-	operators := scope.Operators
-	if operators == nil {
-		operators = slices.DeleteFunc(Operators(), func(o *Operator) bool { return !o.Selective })
-	}
-	funcs := map[ast.Node]*load.Func{}
-	for _, f := range load.Declared(p.Package) {
-		if scope.Funcs == nil || slices.ContainsFunc(scope.Funcs, func(g *load.Func) bool { return g.Decl == f.Decl }) {
-			funcs[f.Decl] = f
-		}
-	}
-	var mutants []*Mutant
-	for _, file := range p.Files {
-		if ast.IsGenerated(file.Syntax) {
-			continue
-		}
-		marks, err := readMarks(p.Fset, file)
-		if err != nil {
-			return nil, err
-		}
-		first, seen := len(mutants), map[instrument.Edit]bool{}
-		root, _ := inspector.New([]*ast.File{file.Syntax}).Root().FirstChild()
-		for decl := range root.Children() {
-			f := funcs[decl.Node()]
-			if f == nil && scope.Funcs != nil || f != nil && f.Ignored() {
-				continue
-			}
-			for at := range decl.Preorder() {
-				for _, o := range operators {
-					for _, c := range o.mutate(place{at, p, file}) {
-						m := &Mutant{
-							Edit: instrument.Edit{Start: file.Offset(c.start), End: file.Offset(c.end), Text: c.text},
-							File: file, Operator: o, Func: f, Pos: p.Fset.PositionFor(c.start, false), Equivalent: c.equivalent, change: c,
-						}
-						if seen[m.Edit] || m.Text == m.Original() || scope.Lines != nil && !scope.Lines(file.Path, m.Pos.Line) {
-							continue
-						}
-						m.ID = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, p.PkgPath, filepath.Base(file.Path), m.Edit)))
-						m.Marked, seen[m.Edit] = marks.cover(m), true
-						mutants = append(mutants, m)
-					}
-				}
-			}
-		}
-		slices.SortStableFunc(mutants[first:], func(a, b *Mutant) int { return a.Start - b.Start })
-	}
-	return mutants, nil
 }

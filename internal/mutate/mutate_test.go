@@ -26,8 +26,8 @@ func open(t testing.TB, pattern string) *instrument.Package {
 	return p
 }
 
-func mutantsOf(t testing.TB, p *instrument.Package, scope Scope) (proposed, valid []*Mutant) {
-	proposed, err := propose(p, scope)
+func list(t testing.TB, p *instrument.Package, scope Scope) (proposed, valid []*Mutant) {
+	proposed, err := propose(t.Context(), p, scope)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func mutantsOf(t testing.TB, p *instrument.Package, scope Scope) (proposed, vali
 
 func TestValidMutantsAreThoseThatTypeCheck(t *testing.T) {
 	p := open(t, "./testdata/awkward")
-	proposed, valid := mutantsOf(t, p, Scope{Operators: Operators()})
+	proposed, valid := list(t, p, Scope{Operators: Operators()})
 	used := map[*Operator]bool{}
 	for _, m := range proposed {
 		text, err := Apply(m)
@@ -67,8 +67,11 @@ func TestValidMutantsAreThoseThatTypeCheck(t *testing.T) {
 
 func TestSwitchesAgreeWithPlainEdits(t *testing.T) {
 	p := open(t, "./testdata/awkward")
-	_, mutants := mutantsOf(t, p, Scope{Operators: Operators()})
-	switches := newSchema(p, mutants)
+	_, mutants := list(t, p, Scope{Operators: Operators()})
+	switches, err := newSchema(p, mutants)
+	if err != nil {
+		t.Fatal(err)
+	}
 	tests, err := suite.Open(t.Context(), load.Config{}, p, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -90,19 +93,38 @@ func TestSwitchesAgreeWithPlainEdits(t *testing.T) {
 	// A build is slow, so one mutant stands for each form of switch.
 	for _, description := range []string{"-1e-9 becomes +1e-9", "i++ becomes i--", "continue outer is deleted", "1<<n becomes 1>>n", "recover() != nil becomes recover() == nil"} {
 		m := mutants[slices.IndexFunc(mutants, func(m *Mutant) bool { return m.Description() == description })]
-		switched, err := try(t.Context(), tests, switches, m, false)
+		switched, err := trial{tests: tests, switches: switches}.try(t.Context(), m)
 		if err != nil {
 			t.Fatal(err)
 		}
-		plain, err := try(t.Context(), tests, &schema{}, m, false)
+		plain, err := trial{tests: tests, switches: &schema{}}.try(t.Context(), m)
 		if err != nil || plain.Status != switched.Status || switched.CoveredBy == nil {
 			t.Errorf("%s: switched %v, built alone %v, %v", description, switched, plain, err)
 		}
 	}
 }
 
+func TestDerivedConstantsAreSwitchedWhereTheyAreUsed(t *testing.T) {
+	p := open(t, "./testdata/derived")
+	_, mutants := list(t, p, Scope{})
+	constants := findConstants(p, nil)
+	for description, want := range map[string]string{
+		"1 becomes 2":               "x*(1.0/2.0) + (3.0/2.0)",
+		"4.0 becomes 5.0":           "x*(1.0/5.0) + (3.0/5.0)",
+		"2 * base becomes 2 / base": "x*base + (33.0/4.0)",
+		"7 becomes 8":               "uint8(8)",
+		"5 becomes 6":               "", // an exported constant is derived from it
+	} {
+		m := mutants[slices.IndexFunc(mutants, func(m *Mutant) bool { return m.Description() == description })]
+		copies, ok := constants.copies(m)
+		if found := slices.ContainsFunc(copies, func(c mutatedCopy) bool { return c.text == want }); ok != (want != "") || ok && !found {
+			t.Errorf("%s: got %v, want %q", description, copies, want)
+		}
+	}
+}
+
 func TestDividingByMinusOneIsEquivalent(t *testing.T) {
-	_, mutants := mutantsOf(t, open(t, "./testdata/flip"), Scope{})
+	_, mutants := list(t, open(t, "./testdata/flip"), Scope{})
 	if !slices.ContainsFunc(mutants, func(m *Mutant) bool { return strings.Contains(m.Equivalent, "±1") }) {
 		t.Error("x / -1 was not found equivalent to x * -1")
 	}

@@ -64,19 +64,26 @@ func (p place) operand(text string) string {
 
 // isComputation reports whether the node is neither part of a type, nor a key, nor in a package-level table.
 func (p place) isComputation() bool {
-	inTable := false
 	for c := range p.Enclosing() {
 		if kind, _ := c.ParentEdge(); kind == edge.ArrayType_Len || kind == edge.KeyValueExpr_Key {
 			return false
 		}
-		switch c.Node().(type) {
-		case *ast.CompositeLit:
-			inTable = true
-		case ast.Stmt:
-			return true
+		if _, ok := c.Node().(ast.Stmt); ok {
+			break
 		}
 	}
-	return !inTable
+	return !p.inTable()
+}
+
+// inTable reports whether the node is in a composite literal, and in no function.
+func (p place) inTable() bool {
+	inLiteral := false
+	for c := range p.Enclosing((*ast.CompositeLit)(nil), (*ast.BlockStmt)(nil)) {
+		if _, inLiteral = c.Node().(*ast.CompositeLit); !inLiteral {
+			break
+		}
+	}
+	return inLiteral
 }
 
 // read returns the node if it is a variable, a field or an element whose value, not address, is used.

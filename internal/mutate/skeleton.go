@@ -5,80 +5,160 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
-// longBody is the number of statements from which checking a whole function
+// longFunction is the size in bytes from which checking a whole function
 // for each of its mutants would cost more than all the rest.
-const longBody = 64
+const longFunction = 2000
 
-// skeleton returns the statements of a long body that any other may need in
-// order to type-check: those that declare, the last, and enough uses of each
-// variable that one mutant cannot remove them all. It returns nil if all are needed.
-func skeleton(info *types.Info, body *ast.BlockStmt) []ast.Stmt {
-	if body == nil || len(body.List) < longBody {
-		return nil
+// A skeleton is a function without the statements that no other needs in order to type-check.
+// It holds the outermost lists of statements within the function, and within each statement.
+type skeleton map[ast.Node][]statementList
+
+// A statementList is the body of a block or of a case, or the cases of a switch or a select.
+type statementList struct {
+	all    []ast.Stmt // not empty
+	needed []int      // indices in all
+}
+
+func newSkeleton(info *types.Info, f *ast.FuncDecl) skeleton {
+	s := skeleton{}
+	s.add(info, f)
+	return s
+}
+
+func (s skeleton) add(info *types.Info, outer ast.Node) {
+	inList := map[ast.Node]bool{}
+	ast.Inspect(outer, func(n ast.Node) bool {
+		if inList[n] {
+			s.add(info, n)
+			return false
+		}
+		if list := statementsOf(n); len(list) > 0 {
+			s[outer] = append(s[outer], statementList{list, neededStatements(info, list)})
+			for _, stmt := range list {
+				inList[stmt] = true
+			}
+		}
+		return true
+	})
+	// A function literal in the head of a case is met after the body is.
+	slices.SortFunc(s[outer], func(a, b statementList) int { return int(a.all[0].Pos() - b.all[0].Pos()) })
+}
+
+func statementsOf(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
 	}
-	type use struct {
-		variable types.Object
-		by       token.Token // the operator that assigns to it; ILLEGAL where it is read
-	}
+	return nil
+}
+
+// neededStatements returns those that declare or may end a function, and
+// enough uses of each variable and label that one mutant cannot remove them all.
+func neededStatements(info *types.Info, list []ast.Stmt) []int {
 	users := map[use]int{}
-	var kept []ast.Stmt
-	for i, stmt := range body.List {
-		_, declares := stmt.(*ast.DeclStmt)
-		assign, assigns := stmt.(*ast.AssignStmt)
-		needed := declares || assigns && assign.Tok == token.DEFINE || i == len(body.List)-1
+	var needed []int
+	for i, stmt := range list {
+		need := i == len(list)-1
+		switch stmt := stmt.(type) {
+		case *ast.DeclStmt, *ast.LabeledStmt:
+			need = true
+		case *ast.AssignStmt:
+			need = need || stmt.Tok == token.DEFINE
+		case *ast.CaseClause:
+			need = need || stmt.List == nil
+		}
+		for u := range outerUses(info, stmt) {
+			users[u]++
+			need = need || users[u] <= 2
+		}
+		if need {
+			needed = append(needed, i)
+		}
+	}
+	return needed
+}
 
-		assigned, seen := map[ast.Expr]token.Token{}, map[use]bool{}
-		for n := range ast.Preorder(stmt) {
-			switch n := n.(type) {
-			case *ast.LabeledStmt:
-				return nil
-			case *ast.AssignStmt:
-				for _, target := range n.Lhs {
-					assigned[ast.Unparen(target)] = n.Tok
-				}
-			case *ast.IncDecStmt:
-				assigned[ast.Unparen(n.X)] = n.Tok
-			case *ast.RangeStmt:
-				assigned[n.Key], assigned[n.Value] = n.Tok, n.Tok
-			case *ast.Ident:
-				if v, ok := info.Uses[n].(*types.Var); ok && v.Kind() == types.LocalVar && v.Pos() < stmt.Pos() {
-					seen[use{v, assigned[n]}] = true
+// A use is one way in which a statement mentions a local variable or a label.
+type use struct {
+	object types.Object
+	by     token.Token // the operator that assigns to it; ILLEGAL where it is read
+}
+
+// outerUses returns the uses in stmt of what is declared outside it.
+func outerUses(info *types.Info, stmt ast.Stmt) map[use]bool {
+	assigned, uses := map[ast.Expr]token.Token{}, map[use]bool{}
+	for n := range ast.Preorder(stmt) {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				assigned[ast.Unparen(target)] = n.Tok
+			}
+		case *ast.IncDecStmt:
+			assigned[ast.Unparen(n.X)] = n.Tok
+		case *ast.RangeStmt:
+			assigned[n.Key], assigned[n.Value] = n.Tok, n.Tok
+		case *ast.Ident:
+			switch obj := info.Uses[n].(type) {
+			case *types.Label:
+				uses[use{object: obj}] = true
+			case *types.Var:
+				if obj.Kind() == types.LocalVar && obj.Pos() < stmt.Pos() {
+					uses[use{obj, assigned[n]}] = true
 				}
 			}
 		}
-		for u := range seen {
-			users[u]++
-			needed = needed || users[u] <= 2
-		}
-		if needed {
-			kept = append(kept, stmt)
-		}
 	}
-	return kept
+	return uses
 }
 
-// onSkeleton returns f with only the statements of its skeleton and the one that m changes.
-func (m *Mutant) onSkeleton(f *ast.FuncDecl, kept []ast.Stmt) (string, bool) {
-	body, file := f.Body, m.File
-	byEnd := func(s ast.Stmt, pos token.Pos) int { return int(s.End() - 1 - pos) }
-	at, _ := slices.BinarySearchFunc(body.List, m.change.start, byEnd)
-	if kept == nil || at == len(body.List) || m.Start < file.Offset(body.List[at].Pos()) || m.End > file.Offset(body.List[at].End()) {
-		return "", false
-	}
-	changed := body.List[at]
-	if at, _ := slices.BinarySearchFunc(kept, changed.Pos(), byEnd); kept[at] != changed {
-		kept = slices.Insert(slices.Clone(kept), at, changed)
-	}
-	text := slices.Clone(file.Text[file.Offset(f.Pos()) : file.Offset(body.Lbrace)+1])
-	for _, stmt := range kept {
-		if stmt == changed {
-			text = append(text, m.within(stmt)...)
-		} else {
-			text = append(text, file.Source(stmt)...)
+// suitsSkeleton reports whether m type-checks on a skeleton just if it does in the whole function.
+// That is not so of one that can repeat a case, change a constant, or let control reach the function's end.
+func suitsSkeleton(m *Mutant) bool {
+	for c := range m.change.at.Enclosing() {
+		switch n := c.Node().(type) {
+		case *ast.CaseClause, *ast.BranchStmt, *ast.DeclStmt:
+			return false
+		case ast.Stmt:
+			_, followed := c.NextSibling()
+			_, assigns := n.(*ast.AssignStmt)
+			return followed || assigns || m.change.at.Node() != n
 		}
-		text = append(text, '\n')
 	}
-	return string(text) + "}", true
+	return false
+}
+
+// write writes the skeleton of n, with m made and the statements around m put back.
+func (s skeleton) write(b *strings.Builder, n ast.Node, m *Mutant) {
+	copyText := func(from, to token.Pos) { b.WriteString(m.between(m.File.Offset(from), m.File.Offset(to))) }
+	done := n.Pos()
+	for _, list := range s[n] {
+		start, end := list.all[0].Pos(), list.all[len(list.all)-1].End()
+		if m.change.start < start && end < m.change.end {
+			continue // the mutant replaces all of it
+		}
+		copyText(done, start)
+		for _, i := range list.neededWith(m.change.start) {
+			s.write(b, list.all[i], m)
+			b.WriteByte('\n')
+		}
+		done = end
+	}
+	copyText(done, n.End())
+}
+
+// neededWith returns the needed statements, and any that holds pos.
+func (l statementList) neededWith(pos token.Pos) []int {
+	i, _ := slices.BinarySearchFunc(l.all, pos, func(s ast.Stmt, pos token.Pos) int { return int(s.End() - 1 - pos) })
+	at, found := slices.BinarySearch(l.needed, i)
+	if found || i == len(l.all) || pos < l.all[i].Pos() {
+		return l.needed
+	}
+	return slices.Insert(slices.Clone(l.needed), at, i)
 }

@@ -1,59 +1,42 @@
 package mutate
 
 import (
-	"os"
-	"path/filepath"
+	"math"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/metamorph-go/metamorph/internal/load"
 )
 
-// Padding makes a function long enough to be checked on its skeleton, and must change no verdict.
-func TestALongFunctionHasTheSameValidMutants(t *testing.T) {
-	valid := func(padding int) (descriptions []string) {
-		src := `package p
-
-func F(xs []int, name string) (int, string) {
-	once, twice, written := 1, 2, 3
-	var sum int
-	written = 4
-` + strings.Repeat("\t{\n\t}\n", padding) + `
-	sum += once
-	sum -= twice
-	xs[0] = twice / 1
-	name += "!"
-	if len(xs) > written {
-		return 0, name + "?"
-	}
-	return sum, name
-}
-`
-		dir := t.TempDir()
-		for name, text := range map[string]string{"go.mod": "module p\n\ngo 1.22\n", "p.go": src} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		prog, err := load.Packages(t.Context(), load.Config{Dir: dir})
+func TestSkeletonsChangeNoVerdict(t *testing.T) {
+	for _, pattern := range []string{"./testdata/awkward", "./testdata/long"} {
+		p := open(t, pattern)
+		mutants, err := propose(t.Context(), p, Scope{Operators: Operators()})
 		if err != nil {
 			t.Fatal(err)
 		}
-		operators, err := ParseOperators("selective,operand,expression")
+		whole, err := newValidator(p, math.MaxInt).invalid(t.Context(), mutants)
 		if err != nil {
 			t.Fatal(err)
 		}
-		mutants, err := List(t.Context(), prog.Packages[0], Scope{Operators: operators})
-		if err != nil {
-			t.Fatal(err)
+		bare, err := newValidator(p, 0).invalid(t.Context(), mutants)
+		if err != nil || len(whole) == 0 {
+			t.Fatalf("%s has %d invalid mutants: %v", pattern, len(whole), err)
 		}
 		for _, m := range mutants {
-			descriptions = append(descriptions, m.Description())
+			if whole[m] != bare[m] {
+				t.Errorf("%v: %s: invalid is %t, but %t on a skeleton", m.Pos, m.Description(), whole[m], bare[m])
+			}
 		}
-		return descriptions
 	}
-	short, long := strings.Join(valid(0), "\n"), strings.Join(valid(longBody), "\n")
-	if short == "" || short != long {
-		t.Errorf("the short function has\n%s\n\nand the long one\n%s", short, long)
+}
+
+func TestASkeletonLeavesOutNestedStatements(t *testing.T) {
+	p := open(t, "./testdata/long")
+	_, mutants := list(t, p, Scope{})
+	m := mutants[slices.IndexFunc(mutants, func(m *Mutant) bool { return m.Description() == "sum += 40 becomes sum -= 40" })]
+	var b strings.Builder
+	newSkeleton(p.TypesInfo, m.Func.Decl).write(&b, m.Func.Decl, m)
+	if got := b.String(); !strings.Contains(got, "sum -= 40") || strings.Contains(got, "30") || strings.Contains(got, "50") {
+		t.Errorf("got\n%s", got)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -76,20 +75,25 @@ func insertReturn(p place) []change {
 		return nil
 	}
 	var results []string
-	for c := range p.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
-		list := slices.Collect(c.Children())
-		head := list[len(list)-2].Node().(*ast.FuncType) // before the body
-		if head.Results == nil {
-			break
+	if list := p.function().Results; list.NumFields() > 0 && list.List[0].Names == nil {
+		for _, field := range list.List {
+			results = append(results, p.zero(field.Type))
 		}
-		for _, field := range head.Results.List {
-			if field.Names == nil {
-				results = append(results, p.zero(field.Type))
-			}
-		}
-		break
 	}
 	return p.replace(strings.TrimSpace("return " + strings.Join(results, ", ")))
+}
+
+// function returns the type of the innermost function around a statement.
+func (p place) function() *ast.FuncType {
+	for c := range p.Enclosing() {
+		switch f := c.Node().(type) {
+		case *ast.FuncDecl:
+			return f.Type
+		case *ast.FuncLit:
+			return f.Type
+		}
+	}
+	return nil
 }
 
 func (p place) zero(t ast.Expr) string {

@@ -17,6 +17,9 @@ type Document struct {
 	SmallestSets  map[string]Set          `json:"smallestSets,omitempty"` // by package
 	Files         map[string]*mutatedFile `json:"files"`
 	TestFiles     map[string]testFile     `json:"testFiles"` // by package
+
+	matrix, several bool
+	tally           Tally
 }
 
 type mutatedFile struct {
@@ -58,52 +61,58 @@ type testJSON struct {
 	Name string `json:"name"`
 }
 
-// NewDocument gathers reports. A test's ID is its name, after its package if there are several.
-func NewDocument(reports []*Report, matrix bool) *Document {
-	d := &Document{
+// NewDocument returns one with no results. A test's ID will be its name, after its package if there are to be several.
+func NewDocument(matrix, several bool) *Document {
+	return &Document{
 		SchemaVersion: "2",
 		Thresholds:    map[string]int{"high": 80, "low": 60},
 		Framework:     map[string]string{"name": "metamorph"},
-		Score:         Count(reports...).Score(),
 		SmallestSets:  map[string]Set{},
 		Files:         map[string]*mutatedFile{},
 		TestFiles:     map[string]testFile{},
+		matrix:        matrix,
+		several:       several,
+		tally:         Tally{},
 	}
-	for _, report := range reports {
-		pkg := report.Package.PkgPath
-		ids := func(names []string) (ids []string) {
-			if len(reports) == 1 {
-				return names
-			}
-			for _, name := range names {
-				ids = append(ids, pkg+"."+name)
-			}
-			return ids
+}
+
+// Add adds the results of a package. It keeps none of the package's syntax.
+func (d *Document) Add(report *Report) {
+	pkg := report.Package.PkgPath
+	ids := func(names []string) (ids []string) {
+		if !d.several {
+			return names
 		}
-		tests := []testJSON{}
-		for i, id := range ids(report.Tests) {
-			tests = append(tests, testJSON{id, report.Tests[i]})
+		for _, name := range names {
+			ids = append(ids, pkg+"."+name)
 		}
-		if d.TestFiles[pkg] = (testFile{tests}); matrix {
-			d.SmallestSets[pkg] = report.SmallestSet()
-		}
-		for _, r := range report.Results {
-			path := filepath.ToSlash(load.Relative(r.File.Path))
-			if d.Files[path] == nil {
-				d.Files[path] = &mutatedFile{Language: "go", Source: string(r.File.Text)}
-			}
-			m := mutantJSON{
-				ID: r.ID, MutatorName: r.Operator.Name, Location: location{r.position(r.Start), r.position(r.End)},
-				Replacement: r.Text, Description: r.Description(), Diff: r.Diff(),
-				Status: r.Status, StatusReason: r.Reason, KilledBy: ids(r.KilledBy), CoveredBy: ids(r.CoveredBy),
-			}
-			if r.Func != nil {
-				m.Function = r.Func.Name
-			}
-			d.Files[path].Mutants = append(d.Files[path].Mutants, m)
-		}
+		return ids
 	}
-	return d
+	tests := []testJSON{}
+	for i, id := range ids(report.Tests) {
+		tests = append(tests, testJSON{id, report.Tests[i]})
+	}
+	d.TestFiles[pkg] = testFile{tests}
+	if d.matrix {
+		d.SmallestSets[pkg] = report.SmallestSet()
+	}
+	d.tally.Add(Count(report))
+	d.Score = d.tally.Score()
+	for _, r := range report.Results {
+		path := filepath.ToSlash(load.Relative(r.File.Path))
+		if d.Files[path] == nil {
+			d.Files[path] = &mutatedFile{Language: "go", Source: string(r.File.Text)}
+		}
+		m := mutantJSON{
+			ID: r.ID, MutatorName: r.Operator.Name, Location: location{r.position(r.Start), r.position(r.End)},
+			Replacement: r.Text, Description: r.Description(), Diff: r.Diff(),
+			Status: r.Status, StatusReason: r.Reason, KilledBy: ids(r.KilledBy), CoveredBy: ids(r.CoveredBy),
+		}
+		if r.Func != nil {
+			m.Function = r.Func.Name
+		}
+		d.Files[path].Mutants = append(d.Files[path].Mutants, m)
+	}
 }
 
 func (m *Mutant) position(offset int) position {

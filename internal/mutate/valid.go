@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,14 +21,10 @@ import (
 // To check the package again for each would take longer than to run its tests.
 // So many mutated declarations, all named _, are checked beside one another.
 func keepValid(ctx context.Context, p *instrument.Package, mutants []*Mutant) ([]*Mutant, error) {
-	v := validator{p, importSpans(p), map[*ast.BlockStmt][]ast.Stmt{}}
-	for _, file := range p.Syntax {
-		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok {
-				v.skeletons[f.Body] = skeleton(p.TypesInfo, f.Body)
-			}
-		}
-	}
+	return newValidator(p, longFunction).keep(ctx, mutants)
+}
+
+func (v validator) keep(ctx context.Context, mutants []*Mutant) ([]*Mutant, error) {
 	bad, err := v.invalid(ctx, mutants)
 	if err != nil {
 		return nil, err
@@ -46,7 +43,20 @@ func keepValid(ctx context.Context, p *instrument.Package, mutants []*Mutant) ([
 type validator struct {
 	pkg       *instrument.Package
 	imports   map[*instrument.File]map[*types.Package][2]*ast.Ident // the first and last use of each
-	skeletons map[*ast.BlockStmt][]ast.Stmt
+	skeletons map[*ast.FuncDecl]skeleton
+}
+
+// newValidator returns one that checks the functions of more than so many bytes on their skeletons.
+func newValidator(p *instrument.Package, long int) validator {
+	v := validator{p, importSpans(p), map[*ast.FuncDecl]skeleton{}}
+	for _, file := range p.Syntax {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.FuncDecl); ok && int(f.End()-f.Pos()) > long {
+				v.skeletons[f] = newSkeleton(p.TypesInfo, f)
+			}
+		}
+	}
+	return v
 }
 
 func importSpans(p *instrument.Package) map[*instrument.File]map[*types.Package][2]*ast.Ident {
@@ -76,35 +86,74 @@ func (v validator) orphansImport(m *Mutant) bool {
 	return false
 }
 
+// invalid returns the mutants that do not type-check.
 func (v validator) invalid(ctx context.Context, mutants []*Mutant) (map[*Mutant]bool, error) {
 	const batchSize = 256
-	var batches [][]*Mutant
-	var local []*Mutant
-	for _, m := range mutants {
-		if v.standIn(m) == "" {
-			batches = append(batches, []*Mutant{m})
-		} else {
-			local = append(local, m)
-		}
-	}
-	batches = slices.AppendSeq(batches, slices.Chunk(local, batchSize))
-	found := make([][]*Mutant, len(batches))
-	var group errgroup.Group
+	var (
+		group errgroup.Group
+		mu    sync.Mutex
+		bad   = map[*Mutant]bool{}
+	)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, batch := range batches {
+	for batch := range slices.Chunk(mutants, batchSize) {
 		group.Go(func() error {
-			if ctx.Err() == nil {
-				found[i] = v.check(batch)
+			found, err := v.check(ctx, batch)
+			mu.Lock()
+			defer mu.Unlock()
+			for _, m := range found {
+				bad[m] = true
 			}
-			return ctx.Err()
+			return err
 		})
 	}
-	err := group.Wait()
-	bad := map[*Mutant]bool{}
-	for _, m := range slices.Concat(found...) {
-		bad[m] = true
+	return bad, group.Wait()
+}
+
+// check returns the mutants of a batch that do not type-check.
+func (v validator) check(ctx context.Context, batch []*Mutant) (bad []*Mutant, err error) {
+	fset := v.pkg.Fset
+	files := make([]*ast.File, len(v.pkg.Syntax))
+	for i, file := range v.pkg.Syntax {
+		files[i] = withoutBodies(file)
 	}
-	return bad, err
+	owner := map[*token.File]*Mutant{}
+	for _, m := range batch {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		text := v.standIn(m)
+		if text == "" {
+			if !v.checksInPlace(m) {
+				bad = append(bad, m)
+			}
+			continue
+		}
+		standIn, err := parser.ParseFile(fset, "", "package p;"+text, parser.SkipObjectResolution)
+		defer fset.RemoveFile(fset.File(standIn.FileStart))
+		if err != nil || v.orphansImport(m) {
+			bad = append(bad, m)
+			continue
+		}
+		owner[fset.File(standIn.FileStart)] = m
+		file := files[slices.Index(v.pkg.Syntax, m.File.Syntax)]
+		file.Decls = append(file.Decls, standIn.Decls...)
+	}
+	for _, problem := range v.pkg.TypeErrors(files, nil) {
+		if m := owner[fset.File(problem.Pos)]; m != nil {
+			bad = append(bad, m)
+		}
+	}
+	return bad, nil
+}
+
+// checksInPlace reports whether the whole package type-checks with m made.
+func (v validator) checksInPlace(m *Mutant) bool {
+	fset := v.pkg.Fset
+	file, err := parser.ParseFile(fset, "", m.between(0, len(m.File.Text)), parser.SkipObjectResolution)
+	defer fset.RemoveFile(fset.File(file.FileStart))
+	files := slices.Clone(v.pkg.Syntax)
+	files[slices.Index(files, m.File.Syntax)] = file
+	return err == nil && v.pkg.TypeErrors(files, nil) == nil
 }
 
 // standIn returns a declaration that type-checks if and only if the mutant does,
@@ -119,11 +168,13 @@ func (v validator) standIn(m *Mutant) string {
 		if f.Body == nil || m.change.start < f.Body.Pos() {
 			return ""
 		}
-		name := int(f.Name.Pos() - f.Pos())
-		text, short := m.onSkeleton(f, v.skeletons[f.Body])
-		if !short {
-			text = m.within(f)
+		var b strings.Builder
+		if s := v.skeletons[f]; s != nil && suitsSkeleton(m) {
+			s.write(&b, f, m)
+		} else {
+			b.WriteString(m.within(f))
 		}
+		text, name := b.String(), int(f.Name.Pos()-f.Pos())
 		return text[:name] + "_" + text[name+len(f.Name.Name):]
 	case *ast.FuncLit:
 		return "var _ = " + m.within(f)
@@ -132,50 +183,6 @@ func (v validator) standIn(m *Mutant) string {
 		return "var _ " + h.typeName + " = " + m.within(h.node)
 	}
 	return ""
-}
-
-// check returns the mutants of a batch that do not type-check.
-func (v validator) check(batch []*Mutant) (bad []*Mutant) {
-	fset := v.pkg.Fset
-	parse := func(text string) *ast.File {
-		file, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution)
-		if err != nil {
-			return nil
-		}
-		return file
-	}
-	if m := batch[0]; v.standIn(m) == "" {
-		files := slices.Clone(v.pkg.Syntax)
-		file := parse(string(m.File.Text[:m.Start]) + m.Text + string(m.File.Text[m.End:]))
-		if files[slices.Index(files, m.File.Syntax)] = file; file == nil || v.pkg.TypeErrors(files, nil) != nil {
-			return batch
-		}
-		return nil
-	}
-	files := make([]*ast.File, len(v.pkg.Syntax))
-	for i, file := range v.pkg.Syntax {
-		files[i] = withoutBodies(file)
-	}
-	owner := map[*token.File]*Mutant{}
-	for _, m := range batch {
-		standIn := parse("package p;" + v.standIn(m))
-		if standIn == nil || v.orphansImport(m) {
-			bad = append(bad, m)
-			continue
-		}
-		owner[fset.File(standIn.Pos())] = m
-		file := files[slices.Index(v.pkg.Syntax, m.File.Syntax)]
-		file.Decls = append(file.Decls, standIn.Decls...)
-	}
-	for _, problem := range v.pkg.TypeErrors(files, nil) {
-		if m := owner[fset.File(problem.Pos)]; m != nil {
-			bad = append(bad, m)
-		}
-	}
-	for file := range owner {
-		fset.RemoveFile(file)
-	}
-	return bad
 }
 
 // withoutBodies returns a copy of file in which the body of each function is "for {}".

@@ -66,6 +66,16 @@ func (w *Workspace) Put(name string, content []byte) error {
 	return os.WriteFile(w.replace[name], content, 0o600)
 }
 
+// PutAll puts each of some files, by name.
+func (w *Workspace) PutAll(files map[string][]byte) error {
+	for name, content := range files {
+		if err := w.Put(name, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // A BuildError is a failure of the go command.
 type BuildError struct{ Output string }
 
@@ -134,10 +144,8 @@ func CompileTests(ctx context.Context, c load.Config, pkg *load.Package, files m
 		return err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	for name, content := range files {
-		if err := w.Put(name, content); err != nil {
-			return err
-		}
+	if err := w.PutAll(files); err != nil {
+		return err
 	}
 	_, err = w.Go(ctx, "test", "-c", "-vet=off", "-o", filepath.Join(w.Scratch, "test.exe"), pkg.PkgPath)
 	return err

@@ -1,41 +1,49 @@
 package perturb
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
-	"github.com/metamorph-go/metamorph/internal/gofile"
 	"github.com/metamorph-go/metamorph/internal/instrument"
 	"github.com/metamorph-go/metamorph/internal/load"
-	"github.com/metamorph-go/metamorph/internal/suite"
 )
 
 // A Location is a point just after a variable, a field or an element gets a value.
+// It holds none of the package's syntax, which can be forgotten once it has been tried.
 type Location struct {
-	Func     *load.Func
-	File     *instrument.File
+	Func     *Func
 	Pos      token.Position
 	Variable string
+}
 
+// A Func is a function that holds locations.
+type Func struct {
+	Name, Short string // as in load.Func
+	Pos         token.Position
+	Source      string // which begins on the line of Pos
+}
+
+// A point is a location in the syntax.
+type point struct {
+	Location
 	target ast.Expr
 	after  token.Pos
 }
 
-// locations returns those of f, in source order: its parameters, what it assigns, and its loops' variables.
-func locations(p *instrument.Package, f *load.Func) []Location {
+// points returns those of f, in source order: its parameters, what it assigns, and its loops' variables.
+func points(p *instrument.Package, f *load.Func) []point {
 	file := p.FileOf(f.Decl.Pos())
 	if file == nil || f.Decl.Body == nil || f.Ignored() || ast.IsGenerated(file.Syntax) {
 		return nil
 	}
-	var all []Location
+	var all []point
+	in := &Func{f.Name, f.Short, p.Fset.PositionFor(f.Decl.Pos(), false), file.Source(f.Decl)}
 	add := func(after token.Pos, targets ...ast.Expr) {
 		for _, e := range targets {
 			if e != nil && file.Source(e) != "_" && p.Pure(e) && !movedBy(file, e, targets) && !strings.Contains(file.Source(e), "\n") {
-				all = append(all, Location{f, file, p.Fset.PositionFor(e.Pos(), false), file.Source(e), e, after})
+				all = append(all, point{Location{in, p.Fset.PositionFor(e.Pos(), false), file.Source(e)}, e, after})
 			}
 		}
 	}
@@ -82,7 +90,7 @@ func locations(p *instrument.Package, f *load.Func) []Location {
 			addStatements(n.Body)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Location) int { return a.Pos.Offset - b.Pos.Offset })
+	slices.SortStableFunc(all, func(a, b point) int { return a.Pos.Offset - b.Pos.Offset })
 	return all
 }
 
@@ -94,40 +102,4 @@ func movedBy(file *instrument.File, e ast.Expr, targets []ast.Expr) bool {
 		}
 	}
 	return false
-}
-
-// An injector is the code that perturbs one location.
-type injector struct {
-	functions []Function       // choice n applies the nth
-	site      *instrument.Site // reached when the location is
-	infected  *instrument.Site // reached when the value changes
-}
-
-const (
-	oldName  = "metamorph_old"
-	mathName = "metamorph_math"
-)
-
-// inject returns nil if no function fits the location's type.
-func inject(p *instrument.Package, at Location, functions []Function) *injector {
-	t := p.TypesInfo.TypeOf(at.target)
-	functions = slices.DeleteFunc(slices.Clone(functions), func(f Function) bool {
-		if f.fits == 0 {
-			return !instrument.Is(t, number|types.IsBoolean|types.IsString)
-		}
-		return !instrument.Is(t, f.fits)
-	})
-	if len(functions) == 0 {
-		return nil
-	}
-	in := &injector{functions, p.NewSite(at.target), p.NewSite(at.target)}
-	var cases strings.Builder
-	for i, f := range functions {
-		fmt.Fprintf(&cases, "case %d: %s = %s; ", i+1, at.Variable, gofile.Substitute(f.Expr, map[string]string{"x": oldName, "math": mathName}))
-	}
-	// One NaN is as good as another.
-	changed := fmt.Sprintf("%s != %s && (%[1]s == %[1]s || %[2]s == %[2]s)", at.Variable, oldName)
-	in.site.Insert(at.after, fmt.Sprintf("; if %s != 0 { %s := %s; switch %[1]s { %[4]s}; if %s { %s } };",
-		suite.At(in.site), oldName, at.Variable, &cases, changed, suite.At(in.infected)))
-	return in
 }

@@ -2,7 +2,10 @@
 package proc
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"os/exec"
 	"time"
 )
@@ -14,6 +17,17 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.Cancel = func() error { return Kill(cmd) }
 	cmd.WaitDelay = time.Second
 	return cmd
+}
+
+// Output runs a command in dir, and returns what it prints. Its error quotes the command's complaint.
+func Output(ctx context.Context, dir, name string, args ...string) ([]byte, error) {
+	cmd := Command(ctx, name, args...)
+	cmd.Dir = dir
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return nil, fmt.Errorf("%s: %w: %s", name, err, bytes.TrimSpace(exit.Stderr))
+	}
+	return out, err
 }
 
 // A Head keeps the first few kilobytes written to it, which is where a Go program says why it died.

@@ -2,22 +2,18 @@ package suite
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
-const (
-	quick        = 25 * time.Millisecond // a test that takes less costs little more than its process
-	mostSubtests = 200                   // more are not told apart: each repeats its parent's work
-	leastMemory  = 384                   // mebibytes
-)
+// quick is the time below which a test costs little more than its process.
+const quick = 25 * time.Millisecond
+
+const flaky = "is flaky: it both passes and fails with no fault"
 
 // sound returns a job that runs tests with no fault.
 func (s *Suite) sound(pattern string) job {
@@ -31,49 +27,18 @@ func (s *Suite) measure(ctx context.Context) error {
 		return err
 	}
 	s.Inputs = whole.inputs
-	var parents []string
-	subtests := map[string][]string{}
-	for _, name := range whole.started {
-		if parent := parentOf(name); parent == name {
-			parents = append(parents, name)
-		} else {
-			subtests[parent] = append(subtests[parent], name)
-		}
+	for _, site := range whole.early {
+		s.pkg.Sites[site].Dropped = "it runs before a fault can be switched on"
 	}
-	tests, errs := make([][]*Test, len(parents)), make([]error, len(parents))
-	var group errgroup.Group
-	group.SetLimit(s.options.Jobs)
-	for i, name := range parents {
-		group.Go(func() error {
-			tests[i], errs[i] = s.measureParent(ctx, parents[:i], name, subtests[name])
-			return nil
-		})
-	}
-	_ = group.Wait() // the errors are in errs, so that every flaky test is named
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	s.Tests = append(slices.Concat(tests...), plain...)
-	for _, t := range s.Tests {
-		if t.Plain {
-			s.Notes = append(s.Notes, t.Name+" fails once the package is instrumented, as a test of allocation may; it can judge only a fault that is built alone")
-		}
-		if t.exclusive {
-			s.Notes = append(s.Notes, t.Name+" failed beside other processes, and so runs alone; it may be flaky")
-		}
-	}
-	if s.Tests == nil && s.options.Run != "" {
-		s.Notes = append(s.Notes, fmt.Sprintf("no test matches --run %q", s.options.Run))
-	} else if s.Tests == nil {
-		s.Notes = append(s.Notes, "there are no tests")
-	}
-	return errors.Join(errs...)
+	tests, err := s.measureEach(ctx, whole)
+	s.Tests = append(tests, plain...)
+	return err
 }
 
 // runWhole runs the tests in one process, all but those that turn out to be Plain.
 func (s *Suite) runWhole(ctx context.Context) (o outcome, plain []*Test, err error) {
 	j := s.sound(s.options.Run)
-	j.logInputs = true
+	j.logInputs, j.traced = true, s.allSites()
 	for {
 		j.skip = Pattern(Names(plain)...)
 		if o, err = s.run(ctx, j); err != nil {
@@ -144,7 +109,7 @@ func (o *outcome) culprits() []string {
 	switch {
 	case names != nil:
 		return slices.Compact(slices.Sorted(slices.Values(names)))
-	case o.current != "" && !o.ended[parentOf(o.current)]:
+	case o.current != "" && !o.ended(parentOf(o.current)):
 		return []string{parentOf(o.current)}
 	}
 	return []string{"TestMain"}
@@ -153,77 +118,4 @@ func (o *outcome) culprits() []string {
 func (o *outcome) blame(what string) error {
 	lines := strings.Split(strings.TrimSpace(string(o.log)+string(o.crash)), "\n")
 	return fmt.Errorf("%s %s; fix it, or leave it out with --skip:\n\t%s", strings.Join(o.culprits(), ", "), what, strings.Join(lines[:min(len(lines), 12)], "\n\t"))
-}
-
-// measureParent returns a top-level test, or else its subtests.
-func (s *Suite) measureParent(ctx context.Context, earlier []string, name string, subtests []string) ([]*Test, error) {
-	if s.options.Subtests && 0 < len(subtests) && len(subtests) <= mostSubtests {
-		if tests, err := s.measureSubtests(ctx, subtests); tests != nil || err != nil {
-			return tests, err
-		}
-	}
-	t := &Test{Name: name, pattern: Pattern(name)}
-	if strings.Contains(s.options.Run, "/") && subtests != nil {
-		t.pattern = Pattern(subtests...)
-	}
-	o, err := s.measureTest(ctx, t)
-	if err != nil || o.passed() {
-		return []*Test{t}, err
-	}
-	// It passed among the others. It may need the machine to itself, or the earlier tests.
-	for _, way := range []Test{
-		{Name: name, pattern: t.pattern, exclusive: true},
-		{Name: name, pattern: Pattern(append(slices.Clip(earlier), name)...)},
-	} {
-		passes, err := s.passes(ctx, &way)
-		if err != nil || passes == repeats {
-			return []*Test{&way}, err
-		}
-		if passes > 0 {
-			break
-		}
-	}
-	return nil, o.blame(flaky)
-}
-
-const flaky = "is flaky: it both passes and fails with no fault"
-
-// repeats is how often a test that has failed once must pass to be trusted.
-const repeats = 8
-
-// passes measures t until it fails, and returns how often it passed.
-func (s *Suite) passes(ctx context.Context, t *Test) (int, error) {
-	for n := range repeats {
-		if o, err := s.measureTest(ctx, t); err != nil || !o.passed() {
-			return n, err
-		}
-	}
-	return repeats, nil
-}
-
-// measureSubtests returns nil unless each passes alone.
-func (s *Suite) measureSubtests(ctx context.Context, names []string) ([]*Test, error) {
-	var tests []*Test
-	for _, name := range names {
-		t := &Test{Name: name, pattern: Pattern(name)}
-		if o, err := s.measureTest(ctx, t); err != nil || !o.passed() || !o.seen[name] {
-			return nil, err
-		}
-		tests = append(tests, t)
-	}
-	return tests, nil
-}
-
-// measureTest fills in the sites and the cost of t, if it passes.
-func (s *Suite) measureTest(ctx context.Context, t *Test) (outcome, error) {
-	j := s.sound(t.pattern)
-	j.Trace, j.exclusive, j.limit.memory = true, t.exclusive, leastMemory
-	o, err := s.run(ctx, j)
-	for err == nil && !o.passed() && o.outOfMemory() && j.limit.memory < 1<<20 {
-		j.limit.memory *= 4
-		o, err = s.run(ctx, j)
-	}
-	t.sites, t.cost = o.sites, o.cost
-	t.cost.memory = j.limit.memory
-	return o, err
 }

@@ -1,20 +1,12 @@
 package suite
 
 import (
-	"bytes"
-	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/metamorph-go/metamorph/internal/load"
-	"github.com/metamorph-go/metamorph/internal/proc"
 )
 
 // An Input is a file or an environment variable that the tests read, and a digest of it.
@@ -83,56 +75,4 @@ func (b *sandbox) readInputs(log string) []Input {
 		}
 	}
 	return inputs
-}
-
-// Digest sums up, without building them, all that goes into the tests of pkg:
-// the toolchain and its settings, the source of every package, and testdata.
-func Digest(ctx context.Context, c load.Config, pkg *load.Package) (string, error) {
-	goCommand := func(args ...string) ([]byte, error) {
-		cmd := proc.Command(ctx, "go", args...)
-		cmd.Dir = c.Dir
-		out, err := cmd.Output()
-		if err != nil {
-			return nil, fmt.Errorf("go %s: %w", args[0], err)
-		}
-		return out, nil
-	}
-	env, err := goCommand("env", "GOVERSION", "GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOFLAGS", "GOEXPERIMENT", "GODEBUG", "CGO_ENABLED", "CGO_CFLAGS", "CGO_LDFLAGS")
-	if err != nil {
-		return "", err
-	}
-	const fields = "-json=Dir,Standard,Module,DefaultGODEBUG,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,EmbedFiles"
-	list, err := goCommand(slices.Concat([]string{"list", "-e", "-deps", "-test", fields}, c.BuildFlags(), []string{pkg.PkgPath})...)
-	if err != nil {
-		return "", err
-	}
-	h := sha256.New()
-	fmt.Fprintf(h, "%s", env)
-	for decoder := json.NewDecoder(bytes.NewReader(list)); decoder.More(); {
-		var p struct {
-			Dir, DefaultGODEBUG                                             string
-			Standard                                                        bool
-			Module                                                          struct{ Sum, GoVersion string }
-			GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, EmbedFiles []string
-		}
-		if err := decoder.Decode(&p); err != nil {
-			return "", err
-		}
-		fmt.Fprintln(h, p.Dir, p.Module, p.DefaultGODEBUG)
-		if p.Standard || p.Module.Sum != "" && !strings.Contains(filepath.ToSlash(p.Dir), "/vendor/") {
-			continue
-		}
-		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.EmbedFiles) {
-			if !filepath.IsAbs(name) { // the generated main is in the build cache
-				fmt.Fprintln(h, name)
-				digestFile(h, filepath.Join(p.Dir, name))
-			}
-		}
-	}
-	// The log of inputs misses what TestMain and child processes read.
-	_ = filepath.WalkDir(filepath.Join(pkg.Dir, "testdata"), func(path string, _ fs.DirEntry, _ error) error {
-		digestFile(h, path)
-		return nil
-	})
-	return fmt.Sprintf("%x", h.Sum(nil)), nil
 }

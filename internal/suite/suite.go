@@ -8,15 +8,19 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/metamorph-go/metamorph/internal/instrument"
 	"github.com/metamorph-go/metamorph/internal/load"
@@ -29,6 +33,10 @@ type Options struct {
 	Subtests  bool          // tell subtests apart, where they can run alone
 	Jobs      int           // processes at a time
 	Timeout   time.Duration // of a run with no fault; zero for go test's ten minutes
+
+	// OnlyReaching promises that, unless a site is dropped, the caller will try
+	// only tests that reach a site. The others then need not be measured.
+	OnlyReaching bool
 }
 
 // A Suite is the built tests of one package. Its methods may be called concurrently.
@@ -41,6 +49,7 @@ type Suite struct {
 	config    load.Config
 	pkg       *instrument.Package
 	workspace *overlay.Workspace
+	support   map[string][]byte // files for every build, by name
 	binary    string
 	plain     string // a binary with no sites, if a test needs one
 	reaching  map[int][]*Test
@@ -75,14 +84,14 @@ func Open(ctx context.Context, c load.Config, p *instrument.Package, o Options) 
 	if o.Timeout <= 0 {
 		o.Timeout = 10 * time.Minute
 	}
-	s := &Suite{options: o, config: c, pkg: p, workspace: w, reaching: map[int][]*Test{}, sandboxes: make(chan *sandbox, o.Jobs)}
+	s := &Suite{
+		options: o, config: c, pkg: p, workspace: w,
+		support: map[string][]byte{}, reaching: map[int][]*Test{}, sandboxes: make(chan *sandbox, o.Jobs),
+	}
 	for i := range o.Jobs {
 		s.sandboxes <- newSandbox(p.Package, w.Scratch, i)
 	}
-	if err = s.build(ctx); err == nil {
-		err = s.measure(ctx)
-	}
-	if err != nil {
+	if err := s.prepare(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", p.PkgPath, err), s.Close())
 	}
 	for i, t := range s.Tests {
@@ -91,7 +100,68 @@ func Open(ctx context.Context, c load.Config, p *instrument.Package, o Options) 
 			s.reaching[site] = append(s.reaching[site], t)
 		}
 	}
+	s.Notes = s.notes()
 	return s, nil
+}
+
+func (s *Suite) prepare(ctx context.Context) error {
+	if err := s.instrument(); err != nil {
+		return err
+	}
+	files, err := TestFiles(s.pkg.Dir)
+	if err != nil || files == nil {
+		return err
+	}
+	for _, f := range files {
+		text, err := stoppingAtErrors(f, s.importPath(probeName))
+		if err != nil {
+			return err
+		}
+		if text != nil {
+			s.support[filepath.Base(f.Path)] = text
+		}
+	}
+	if err := s.build(ctx); err != nil {
+		return err
+	}
+	return s.measure(ctx)
+}
+
+func (s *Suite) notes() []string {
+	switch {
+	case s.Tests == nil && s.options.Run != "":
+		return []string{fmt.Sprintf("no test matches --run %q", s.options.Run)}
+	case s.Tests == nil:
+		return []string{"there are no tests"}
+	}
+	var notes []string
+	for _, t := range s.Tests {
+		if t.Plain {
+			notes = append(notes, t.Name+" fails once the package is instrumented, as a test of allocation may; it can judge only a fault that is built alone")
+		}
+		if t.exclusive {
+			notes = append(notes, t.Name+" failed beside other processes, and so runs alone; it may be flaky")
+		}
+	}
+	return notes
+}
+
+// Each calls do for each of n pieces of work, Options.Jobs at a time, until
+// one fails. It calls progress, if that is not nil, as they are done.
+func (s *Suite) Each(ctx context.Context, n int, progress func(done, total int), do func(ctx context.Context, i int) error) error {
+	group, working := errgroup.WithContext(ctx)
+	group.SetLimit(s.options.Jobs)
+	var done atomic.Int64
+	for i := 0; i < n && working.Err() == nil; i++ {
+		group.Go(func() error {
+			err := do(working, i)
+			if progress != nil {
+				progress(int(done.Add(1)), n)
+			}
+			return err
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 // Close removes the scratch files.

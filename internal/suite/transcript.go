@@ -3,6 +3,7 @@ package suite
 import (
 	"bytes"
 	"strings"
+	"time"
 
 	"github.com/metamorph-go/metamorph/internal/proc"
 )
@@ -10,15 +11,15 @@ import (
 // A transcript reads what a test binary prints under -test.v=test2json, and keeps a bounded part.
 // Of a subtest's name it keeps the first level.
 type transcript struct {
-	started []string
-	ended   map[string]bool
+	order   []string // in which the tests began
+	began   map[string]bool
+	took    map[string]time.Duration // for each test that ended
 	failed  []string
 	current string    // the test that last began or went on
 	log     proc.Head // what was printed since then, or what the first failed test printed
 	crash   proc.Head // what the runtime said as it gave up
 
 	line []byte
-	seen map[string]bool
 }
 
 const (
@@ -41,37 +42,50 @@ func (t *transcript) Write(p []byte) (int, error) {
 }
 
 func (t *transcript) read(line []byte) {
-	if line[0] != frame {
-		if t.crash != nil || bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: ")) || bytes.HasPrefix(line, []byte("runtime")) {
-			_, _ = t.crash.Write(line) // a Head does not fail
-		} else if t.failed == nil {
-			_, _ = t.log.Write(line)
-		}
-		return
+	switch {
+	case line[0] == frame:
+		t.readEvent(strings.Fields(string(line[1:])))
+	case t.crash != nil || beginsCrash(line):
+		_, _ = t.crash.Write(line) // a Head does not fail
+	case t.failed == nil:
+		_, _ = t.log.Write(line)
 	}
-	words := strings.Fields(string(line[1:]))
+}
+
+func beginsCrash(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: ")) || bytes.HasPrefix(line, []byte("runtime"))
+}
+
+// readEvent reads a line such as "=== RUN TestMean/empty" or "--- PASS: TestMean (0.02s)".
+func (t *transcript) readEvent(words []string) {
 	if len(words) < 3 {
 		return
 	}
-	if t.seen == nil {
-		t.seen, t.ended = map[string]bool{}, map[string]bool{}
+	if t.began == nil {
+		t.began, t.took = map[string]bool{}, map[string]time.Duration{}
 	}
 	levels := strings.SplitN(words[2], "/", 3)
 	name := strings.Join(levels[:min(len(levels), 2)], "/")
+	took, _ := time.ParseDuration(strings.Trim(words[len(words)-1], "()")) // zero where there is none
 	switch words[1] {
 	case "RUN", "CONT":
-		if t.current, t.crash = name, nil; t.failed == nil {
+		t.current, t.crash = name, nil
+		if t.failed == nil {
 			t.log = t.log[:0]
 		}
-		if !t.seen[name] {
-			t.seen[name], t.started = true, append(t.started, name)
+		if !t.began[name] {
+			t.began[name], t.order = true, append(t.order, name)
 		}
 	case "FAIL:":
-		t.failed = append(t.failed, name)
-		t.ended[name] = true
+		t.failed, t.took[name] = append(t.failed, name), took
 	case "PASS:", "SKIP:":
-		t.ended[words[2]] = true
+		t.took[words[2]] = took
 	}
+}
+
+func (t *transcript) ended(name string) bool {
+	_, ok := t.took[name]
+	return ok
 }
 
 // parentOf returns the name of the top-level test.

@@ -14,8 +14,8 @@ func TestTranscriptReadsOnlyFramedLines(t *testing.T) {
 	if _, err := got.Write([]byte(printed)); err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(got.started, []string{"TestA", "TestC", "TestC/x"}) || !slices.Equal(got.failed, []string{"TestC/x"}) ||
-		!got.ended["TestA"] || got.ended["TestC"] || !strings.HasPrefix(string(got.crash), "panic: oh") {
+	if !slices.Equal(got.order, []string{"TestA", "TestC", "TestC/x"}) || !slices.Equal(got.failed, []string{"TestC/x"}) ||
+		!got.ended("TestA") || got.ended("TestC") || !strings.HasPrefix(string(got.crash), "panic: oh") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -29,7 +29,7 @@ func FuzzTranscript(f *testing.F) {
 		for chunk := range slices.Chunk(output, int(size)+1) {
 			_, _ = cut.Write(chunk)
 		}
-		if !slices.Equal(whole.started, cut.started) || !slices.Equal(whole.failed, cut.failed) {
+		if !slices.Equal(whole.order, cut.order) || !slices.Equal(whole.failed, cut.failed) {
 			t.Errorf("whole %+v, cut %+v", whole, cut)
 		}
 	})

@@ -9,13 +9,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/metamorph-go/metamorph/internal/suite/probe"
+	"github.com/metamorph-go/metamorph/internal/instrument"
+	"github.com/metamorph-go/metamorph/internal/suite/monitor"
 )
 
 // A Fault is a departure from the original program.
 type Fault struct {
-	Choices map[int]int // what At yields, by site; each from 1 to 32767
-	Trace   bool        // asks for Verdict.Reached
+	Choices map[int]int      // what At yields, by site; each from 1 to 32767
+	Watch   *instrument.Site // for Verdict.Reached; may be nil
 
 	binary string // if it was built for this fault alone
 }
@@ -25,7 +26,7 @@ type Verdict struct {
 	Failed   []*Test
 	TimedOut bool   // none of them failed but by running or waiting past its limit
 	Reason   string // why the first failed, unless by its own report
-	Reached  []int  // sites
+	Reached  bool   // the site that the fault watches
 }
 
 // Try runs tests against a fault, the quick ones first, until one fails.
@@ -43,17 +44,17 @@ func (s *Suite) try(ctx context.Context, f Fault, tests []*Test, failFast bool) 
 	for queue := batches(tests); len(queue) > 0 && (v.Failed == nil || !failFast); {
 		batch := queue[0]
 		queue = queue[1:]
-		j := jobFor(batch)
-		j.Fault, j.failFast = f, failFast
+		j := jobFor(f, batch)
+		j.failFast = failFast
 		o, trusted, err := s.runChecked(ctx, j, batch)
 		if err != nil {
 			return v, err
 		}
-		v.Reached = append(v.Reached, o.sites...)
+		v.Reached = v.Reached || o.sites != nil
 		if o.passed() {
 			continue
 		}
-		failed, unknown := o.sort(batch)
+		failed, unknown := o.attribute(batch)
 		if !trusted {
 			failed, unknown = nil, batch
 		}
@@ -121,14 +122,17 @@ func (t *Test) rank() int {
 // family is the parent of a subtest, and empty for any other test.
 func (t *Test) family() string { return t.Name[:max(strings.Index(t.Name, "/"), 0)] }
 
-func jobFor(batch []*Test) job {
+func jobFor(f Fault, batch []*Test) job {
 	var sum cost
 	for _, t := range batch {
 		sum = cost{sum.steps + t.cost.steps, sum.busy + t.cost.busy, sum.wall + t.cost.wall, max(sum.memory, t.cost.memory)}
 	}
-	j := job{pattern: batch[0].pattern, limit: sum.limit(), exclusive: batch[0].exclusive}
+	j := job{binary: f.binary, choices: f.Choices, pattern: batch[0].pattern, limit: sum.limit(), exclusive: batch[0].exclusive}
 	if len(batch) > 1 {
 		j.pattern = Pattern(Names(batch)...)
+	}
+	if f.Watch != nil {
+		j.traced = siteRange{f.Watch.ID, f.Watch.ID + 1}
 	}
 	return j
 }
@@ -139,45 +143,52 @@ func (s *Suite) runChecked(ctx context.Context, j job, batch []*Test) (o outcome
 	if o, err = s.run(ctx, j); err != nil || o.passed() {
 		return o, true, err
 	}
-	control := func() (outcome, error) {
-		sound := s.sound(j.pattern)
-		sound.exclusive, sound.limit.memory = j.exclusive, j.limit.memory
-		if batch[0].Plain {
-			sound.binary = s.plain
-		}
-		return s.run(ctx, sound)
-	}
-	if o.status != probe.StatusIdle { // how long a wait should be depends on the load at the time
-		once, _ := s.controls.LoadOrStore(j.pattern, sync.OnceValues(control))
-		control = once.(func() (outcome, error))
-	}
-	sound, err := control()
-	switch wall := sound.cost.limit().wall; {
+	// How long a wait should be depends on the load at the time.
+	waited := o.status == monitor.StatusIdle
+	sound, err := s.control(ctx, j, batch[0].Plain, waited)
+	switch {
 	case err != nil:
+		return o, false, err
 	case !sound.passed() && len(batch) > 1:
 		return o, false, nil
 	case !sound.passed():
-		err = fmt.Errorf("%s: %w", s.pkg.PkgPath, sound.blame("is flaky, or cannot run beside itself as --jobs above 1 needs"))
-	case o.status == probe.StatusIdle && wall > j.limit.wall+time.Second, o.status < 0: // or someone else ended it
+		return o, false, fmt.Errorf("%s: %w", s.pkg.PkgPath, sound.blame("is flaky, or cannot run beside itself as --jobs above 1 needs"))
+	}
+	wall, endedByAnother := sound.cost.limit().wall, o.status < 0
+	if waited && wall > j.limit.wall+time.Second || endedByAnother {
 		j.limit.wall = max(j.limit.wall, wall)
 		o, err = s.run(ctx, j)
 	}
 	return o, true, err
 }
 
-// sort says which tests of a failed run failed, and of which it tells nothing.
-func (o *outcome) sort(batch []*Test) (failed, unknown []*Test) {
+// control runs the tests of a job with no fault. Unless afresh, it does so only the first time that it is asked.
+func (s *Suite) control(ctx context.Context, j job, plain, afresh bool) (outcome, error) {
+	sound := s.sound(j.pattern)
+	sound.exclusive, sound.failFast, sound.limit.memory = j.exclusive, j.failFast, j.limit.memory
+	if plain {
+		sound.binary = s.plain
+	}
+	if afresh {
+		return s.run(ctx, sound)
+	}
+	once, _ := s.controls.LoadOrStore(j.pattern, sync.OnceValues(func() (outcome, error) { return s.run(ctx, sound) }))
+	return once.(func() (outcome, error))()
+}
+
+// attribute says which tests of a failed run failed, and of which it tells nothing.
+func (o *outcome) attribute(batch []*Test) (failed, unknown []*Test) {
 	if len(batch) == 1 {
 		return batch, nil
 	}
-	unfinished := slices.DeleteFunc(slices.Clone(batch), func(t *Test) bool { return o.ended[t.Name] })
+	unfinished := slices.DeleteFunc(slices.Clone(batch), func(t *Test) bool { return o.ended(t.Name) })
 	for _, t := range batch {
 		// If the process died, and in a test that had none beside it, that test is to blame.
-		alone := o.seen[t.Name] && !slices.ContainsFunc(unfinished, func(u *Test) bool { return u != t && o.seen[u.Name] })
+		alone := o.began[t.Name] && !slices.ContainsFunc(unfinished, func(u *Test) bool { return u != t && o.began[u.Name] })
 		switch {
-		case slices.Contains(o.failed, t.Name), !o.ended[t.Name] && alone && o.failed == nil:
+		case slices.Contains(o.failed, t.Name), !o.ended(t.Name) && alone && o.failed == nil:
 			failed = append(failed, t)
-		case !o.ended[t.Name]:
+		case !o.ended(t.Name):
 			unknown = append(unknown, t)
 		}
 	}
@@ -189,9 +200,9 @@ func (o *outcome) sort(batch []*Test) (failed, unknown []*Test) {
 
 func (o *outcome) reason() string {
 	switch first, _, _ := strings.Cut(string(o.crash), "\n"); {
-	case o.status == probe.StatusBusy && o.failed == nil:
+	case o.status == monitor.StatusBusy && o.failed == nil:
 		return "it runs without end"
-	case o.status == probe.StatusIdle && o.failed == nil:
+	case o.status == monitor.StatusIdle && o.failed == nil:
 		return "it waits without end"
 	case o.outOfMemory():
 		return "it runs out of memory or stack"

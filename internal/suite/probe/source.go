@@ -1,8 +1,8 @@
 package probe
 
-import "embed"
+import _ "embed"
 
 // Source is the source of this package.
 //
 //go:embed probe.go
-var Source embed.FS
+var Source []byte

@@ -1,0 +1,8 @@
+package monitor
+
+import "embed"
+
+// Source is the source of this package.
+//
+//go:embed monitor.go
+var Source embed.FS
