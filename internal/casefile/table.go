@@ -40,7 +40,7 @@ func (f *File) Table(e *harness.Entry, cases []Case) string {
 			}
 			rows.WriteString(Comment(purpose))
 		}
-		fmt.Fprintf(&rows, "{%s},\n", strings.Join(append(Literals(e, c.Args), Quote(c.Observed)), ", "))
+		fmt.Fprintf(&rows, "{%s},\n", strings.Join(append(literals(e, c.Args), Quote(c.Observed)), ", "))
 	}
 	return fmt.Sprintf(`for i, %[1]s := range []struct {
 		%[2]s%[3]s string
@@ -55,13 +55,13 @@ func (f *File) Table(e *harness.Entry, cases []Case) string {
 		strings.Join(append(args[1:], "got", test+"."+want), ", "))
 }
 
-// Literals returns some arguments of e as source.
-func Literals(e *harness.Entry, args []mrs.Value) []string {
-	literals := make([]string, len(args))
+// literals returns some arguments of e as source.
+func literals(e *harness.Entry, args []mrs.Value) []string {
+	texts := make([]string, len(args))
 	for i, v := range args {
-		literals[i] = e.Literal(i, v)
+		texts[i] = e.Literal(i, v)
 	}
-	return literals
+	return texts
 }
 
 // Quote returns the more readable literal for a string.

@@ -202,8 +202,8 @@ func (p *Path) aim(h *hunt.Hunt) (*aim, string) {
 		cost, _ := a.measure(t.Trace)
 		return cost
 	})
-	a.need = func() need {
-		return need{a.Text, a.goal.Nearest(), func(t *hunt.Trial) bool { return a.goal.Cost(t) == search.Cost{} }}
+	a.need = func() *need {
+		return &need{purpose: a.Text, witness: a.goal.Nearest(), met: func(t *hunt.Trial) bool { return a.goal.Cost(t) == search.Cost{} }}
 	}
 	return a, ""
 }

@@ -14,7 +14,7 @@ type aim struct {
 	*Target
 	site     *branch.Site // where it is
 	goal     *hunt.Goal
-	need     func() need     // what a case must do for it, once the goal is met
+	need     func() *need    // what a case must do for it, once the goal is met
 	branches []branch.Branch // whose boundaries belong to it
 	// measure returns the cost of a call, and the turn that it missed.
 	measure func(branch.Trace) (search.Cost, obstacle)
@@ -65,8 +65,8 @@ func (s searcher) aimAtBranch(t *Target, b branch.Branch) *aim {
 	return &aim{
 		Target: t, site: b.Site, goal: s.Reach(b), branches: []branch.Branch{b},
 		measure: func(t branch.Trace) (search.Cost, obstacle) { return measure(guide, t) },
-		need: func() need {
-			return need{purpose(b.Site, t.Text), s.Witness(b), func(t *hunt.Trial) bool { return t.Took(b) }}
+		need: func() *need {
+			return &need{purpose: purpose(b.Site, t.Text), witness: s.Witness(b), met: func(t *hunt.Trial) bool { return t.Took(b) }}
 		},
 	}
 }
@@ -85,7 +85,7 @@ func (s searcher) pursue() {
 
 // tabulate marks the targets that were reached, and adds to f the calls that reach them.
 func (s searcher) tabulate(f *Function, o Options) {
-	var needs []need
+	var needs []*need
 	for _, a := range s.aims {
 		if a.Reached = a.goal.Met(); a.Reached {
 			a.Elapsed, needs = a.goal.Elapsed(), append(needs, a.need())
@@ -96,7 +96,7 @@ func (s searcher) tabulate(f *Function, o Options) {
 		needs = append(needs, s.boundaries()...)
 	}
 	if needs == nil && o.Path == nil { // there is no branch, and any call will do
-		needs = []need{{witness: s.Witness(s.entry()), met: func(*hunt.Trial) bool { return true }}}
+		needs = []*need{{witness: s.Witness(s.entry()), met: func(*hunt.Trial) bool { return true }}}
 	}
 	f.Tables, f.Calls = append(f.Tables, Table{s.Entry, s.table(needs)}), f.Calls+s.Calls
 }
@@ -104,7 +104,7 @@ func (s searcher) tabulate(f *Function, o Options) {
 func purpose(s *branch.Site, text string) string { return fmt.Sprintf("line %d: %s", s.Pos.Line, text) }
 
 // boundaries searches for calls that only just take each branch that was reached.
-func (s searcher) boundaries() []need {
+func (s searcher) boundaries() []*need {
 	var (
 		goals    []*hunt.Goal
 		branches []branch.Branch
@@ -117,14 +117,15 @@ func (s searcher) boundaries() []need {
 		}
 	}
 	s.Pursue(goals)
-	var needs []need
+	var needs []*need
 	for i, g := range goals {
 		least, where := g.Cost(g.Nearest()), ", on the boundary"
 		if !g.Met() {
 			where = ", near the boundary"
 		}
 		if b := branches[i]; least.Level == 0 {
-			needs = append(needs, need{purpose(b.Site, b.String()+where), g.Nearest(), func(t *hunt.Trial) bool { return !least.Less(g.Cost(t)) }})
+			asNear := func(t *hunt.Trial) bool { return !least.Less(g.Cost(t)) }
+			needs = append(needs, &need{purpose: purpose(b.Site, b.String()+where), witness: g.Nearest(), met: asNear})
 		}
 	}
 	return needs

@@ -18,57 +18,98 @@ type need struct {
 	purpose string
 	witness *hunt.Trial
 	met     func(*hunt.Trial) bool
+	rows    int // how many of the chosen ones meet it
+}
+
+// A row is a trial, and the needs that it meets.
+type row struct {
+	*hunt.Trial
+	meets []*need
+}
+
+func newRow(t *hunt.Trial, needs []*need) *row {
+	return &row{t, slices.DeleteFunc(slices.Clone(needs), func(n *need) bool { return !n.met(t) })}
+}
+
+// open counts the needs of r that no chosen row meets.
+func (r *row) open() int {
+	count := 0
+	for _, n := range r.meets {
+		if n.rows == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// tally counts r as chosen, or with -1 as dropped.
+func (r *row) tally(by int) {
+	for _, n := range r.meets {
+		n.rows += by
+	}
 }
 
 // table returns plain cases that meet all needs, none of which can be left out.
-func (s searcher) table(needs []need) []casefile.Case {
-	var rows []*hunt.Trial
-	for open := needs; len(open) > 0; {
-		// A call that panics stands only for what no other call can.
-		best, most := open[0].witness, 0
-		for _, n := range open {
-			gain := len(metBy(n.witness, open))
-			if !n.witness.Panicked() {
-				gain += len(needs)
-			}
-			if gain > most {
-				best, most = n.witness, gain
-			}
-		}
-		duty := metBy(best, open)
-		row := s.Shrink(best, shrinkBudget, func(t *hunt.Trial) bool {
-			return len(metBy(t, duty)) == len(duty) && (!t.Panicked() || best.Panicked())
-		})
-		rows, open = append(rows, row), slices.DeleteFunc(slices.Clone(open), func(n need) bool { return n.met(row) })
-	}
-	for i := len(rows) - 1; i >= 0; i-- {
-		others := slices.Delete(slices.Clone(rows), i, i+1)
-		if !slices.ContainsFunc(metBy(rows[i], needs), func(n need) bool { return !slices.ContainsFunc(others, n.met) }) {
-			rows = others
+func (s searcher) table(needs []*need) []casefile.Case {
+	rows := s.choose(needs)
+	for i, r := range slices.Backward(rows) {
+		if !slices.ContainsFunc(r.meets, func(n *need) bool { return n.rows == 1 }) {
+			r.tally(-1)
+			rows = slices.Delete(rows, i, i+1)
 		}
 	}
 
 	// Each need is credited to the first row that meets it, and the rows follow the source.
 	var cases []casefile.Case
-	place := map[*hunt.Trial]int{}
+	place := map[*row]int{}
 	for _, n := range needs {
-		row := rows[slices.IndexFunc(rows, n.met)]
-		if _, placed := place[row]; !placed {
-			observed, ok := s.Session.Observe(s.Entry, row.Args)
+		r := rows[slices.IndexFunc(rows, func(r *row) bool { return n.met(r.Trial) })]
+		if _, placed := place[r]; !placed {
+			observed, ok := s.Session.Observe(s.Entry, r.Args)
 			if !ok {
 				continue
 			}
-			place[row], cases = len(cases), append(cases, casefile.Case{Args: row.Args, Observed: observed})
+			place[r], cases = len(cases), append(cases, casefile.Case{Args: r.Args, Observed: observed})
 		}
-		if c := &cases[place[row]]; n.purpose != "" {
+		if c := &cases[place[r]]; n.purpose != "" {
 			c.Purposes = append(c.Purposes, n.purpose)
 		}
 	}
 	return cases
 }
 
-func metBy(t *hunt.Trial, needs []need) []need {
-	return slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !n.met(t) })
+// choose takes the witness that meets the most open needs and shrinks it, until none is open.
+func (s searcher) choose(needs []*need) (chosen []*row) {
+	witnesses := map[*hunt.Trial]*row{}
+	for {
+		var best *row
+		most, weighed := 0, map[*row]bool{}
+		for _, n := range needs {
+			if n.rows > 0 || weighed[witnesses[n.witness]] {
+				continue
+			}
+			if witnesses[n.witness] == nil {
+				witnesses[n.witness] = newRow(n.witness, needs)
+			}
+			r := witnesses[n.witness]
+			gain := r.open()
+			if !r.Panicked() { // a call that panics stands only for what no other call can
+				gain += len(needs)
+			}
+			if weighed[r] = true; gain > most {
+				best, most = r, gain
+			}
+		}
+		if best == nil {
+			return chosen
+		}
+		r := newRow(s.Shrink(best.Trial, shrinkBudget, func(t *hunt.Trial) bool {
+			lost := func(n *need) bool { return n.rows == 0 && !n.met(t) }
+			return !slices.ContainsFunc(best.meets, lost) && (!t.Panicked() || best.Panicked())
+		}), needs)
+		r.tally(1)
+		chosen = append(chosen, r)
+	}
 }
 
 // Tests is the file that Write writes.

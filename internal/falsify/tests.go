@@ -3,7 +3,6 @@ package falsify
 import (
 	"context"
 	"fmt"
-	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/metamorph-go/metamorph/internal/casefile"
 	"github.com/metamorph-go/metamorph/internal/contract"
 	"github.com/metamorph-go/metamorph/internal/gofile"
+	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/load"
 )
 
@@ -58,10 +58,10 @@ func (v *Violation) test(file *casefile.File, t string) string {
 		return v.postconditionTest(file, t)
 	}
 	var b strings.Builder
+	b.WriteString(v.declarations(file.Scope))
 	args := []string{v.Entry.Source()}
-	for i, literal := range casefile.Literals(v.Entry, v.Args) {
-		args = append(args, v.Entry.Leaves[i].Name)
-		fmt.Fprintf(&b, "var %s %s = %s\n", args[i+1], file.Scope.Type(v.Entry.Leaves[i].Type), literal)
+	for _, leaf := range v.Entry.Leaves {
+		args = append(args, leaf.Name)
 	}
 	got := "got"
 	for slices.Contains(args, got) {
@@ -82,43 +82,56 @@ func (v *Violation) test(file *casefile.File, t string) string {
 
 // postconditionTest makes the call among variables that have the names that the clause uses.
 func (v *Violation) postconditionTest(file *casefile.File, t string) string {
-	e, scope := v.Entry, file.Scope
-	var b strings.Builder
-	for i, literal := range casefile.Literals(e, v.Args) {
-		fmt.Fprintf(&b, "var %s %s = %s\n", e.Leaves[i].Name, scope.Type(e.Leaves[i].Type), literal)
-	}
+	e := v.Entry
+	setup := v.declarations(file.Scope)
 	for _, statement := range e.Setup {
-		b.WriteString(statement + "\n")
+		setup += statement + "\n"
 	}
-
 	var names, params []string
 	for i, input := range load.Inputs(e.Signature) {
-		names = append(names, input.Name())
-		if input.Name() == "" || input.Name() == "_" {
-			names[i] = fmt.Sprint("arg", i)
+		name := input.Name()
+		if name == "" || name == "_" {
+			name = fmt.Sprint("arg", i)
 		}
-		params = append(params, names[i]+" "+scope.Type(input.Type()))
+		names, params = append(names, name), append(params, name+" "+file.Scope.Type(input.Type()))
 	}
-	callee, args := e.Func.Obj.Name()+e.TypeArgs, strings.Join(names, ", ")
+	check := v.checkedCall(file.Scope, t, callOf(e, names))
+	if slices.Equal(names, e.Inputs) && len(names) == len(e.Leaves) {
+		return setup + check
+	}
+	return fmt.Sprintf("%sfunc(%s) {\n%s}(%s)\n", setup, strings.Join(params, ", "), check, strings.Join(e.Inputs, ", "))
+}
+
+// declarations returns a variable for each leaf, with its value in the violation.
+func (v *Violation) declarations(scope *gofile.Scope) string {
+	var b strings.Builder
+	for i, leaf := range v.Entry.Leaves {
+		fmt.Fprintf(&b, "var %s %s = %s\n", leaf.Name, scope.Type(leaf.Type), v.Entry.Literal(i, v.Args[i]))
+	}
+	return b.String()
+}
+
+// callOf returns a call of the function of e, given its receiver and arguments.
+func callOf(e *harness.Entry, inputs []string) string {
+	callee, spread := e.Func.Obj.Name()+e.TypeArgs, ""
 	if e.Signature.Recv() != nil {
-		callee, args = names[0]+"."+callee, strings.Join(names[1:], ", ")
+		callee, inputs = inputs[0]+"."+callee, inputs[1:]
 	}
 	if e.Signature.Variadic() {
-		args += "..."
+		spread = "..."
 	}
+	return callee + "(" + strings.Join(inputs, ", ") + spread + ")"
+}
 
-	var check strings.Builder
-	p := contract.Printer{Clause: v.check.Clause, OldPrefix: "old", Qualifier: func(pkg *types.Package) string {
-		if pkg == scope.Package {
-			return ""
-		}
-		return scope.Import(pkg.Path(), pkg.Name())
-	}}
+// checkedCall returns statements that make a call, and fail unless the postcondition then holds.
+func (v *Violation) checkedCall(scope *gofile.Scope, t, call string) string {
+	var b strings.Builder
+	p := contract.Printer{Clause: v.check.Clause, OldPrefix: "old", Qualifier: scope.Qualify}
 	for i := range p.Olds {
 		name, _, value := p.Old(i)
-		fmt.Fprintf(&check, "%s := %s\n", name, value)
+		fmt.Fprintf(&b, "%s := %s\n", name, value)
 	}
-	results := slices.Repeat([]string{"_"}, e.Signature.Results().Len())
+	results := slices.Repeat([]string{"_"}, v.Entry.Signature.Results().Len())
 	var aliases, shown, verbs string
 	for _, name := range slices.Sorted(maps.Keys(v.contract.Results)) {
 		switch i := v.contract.Results[name]; {
@@ -134,12 +147,9 @@ func (v *Violation) postconditionTest(file *casefile.File, t string) string {
 		results[len(results)-1], excuse = "refusal", "refusal == nil && "
 	}
 	if shown+excuse != "" {
-		check.WriteString(strings.Join(results, ", ") + " := ")
+		b.WriteString(strings.Join(results, ", ") + " := ")
 	}
-	fmt.Fprintf(&check, "%s(%s)\n%sif %s!(%s) {\n%s.Errorf(%q, %s%s)\n}\n",
-		callee, args, aliases, excuse, p.Source(p.Expr), t, "%s"+verbs, casefile.Quote(v.Message), shown)
-	if slices.Equal(names, e.Inputs) && len(names) == len(e.Leaves) {
-		return b.String() + check.String()
-	}
-	return fmt.Sprintf("%sfunc(%s) {\n%s}(%s)\n", &b, strings.Join(params, ", "), &check, strings.Join(e.Inputs, ", "))
+	fmt.Fprintf(&b, "%s\n%sif %s!(%s) {\n%s.Errorf(%q, %s%s)\n}\n",
+		call, aliases, excuse, p.Source(p.Expr), t, "%s"+verbs, casefile.Quote(v.Message), shown)
+	return b.String()
 }

@@ -53,7 +53,8 @@ func (s *Scope) Import(path, name string) string {
 	return name
 }
 
-func (s *Scope) qualify(pkg *types.Package) string {
+// Qualify returns the name under which the file sees pkg, which is empty for its own. It is a [types.Qualifier].
+func (s *Scope) Qualify(pkg *types.Package) string {
 	if pkg.Path() == s.Package.Path() {
 		return ""
 	}
@@ -61,11 +62,11 @@ func (s *Scope) qualify(pkg *types.Package) string {
 }
 
 // Type returns t as the file must write it.
-func (s *Scope) Type(t types.Type) string { return types.TypeString(t, s.qualify) }
+func (s *Scope) Type(t types.Type) string { return types.TypeString(t, s.Qualify) }
 
 // Object returns a package-level object as the file must write it.
 func (s *Scope) Object(obj types.Object) string {
-	if pkg := s.qualify(obj.Pkg()); pkg != "" {
+	if pkg := s.Qualify(obj.Pkg()); pkg != "" {
 		return pkg + "." + obj.Name()
 	}
 	return obj.Name()
