@@ -67,14 +67,14 @@ func TestCoverCoins(t *testing.T) {
 	}{
 		// line 54: 3*int(threes)+5*int(fives) == 1000003 is true
 		// line 54: threes > 100000 is true
-		// line 54: fives > 100000 is true
-		{100001, 140000, "true"},
+		// line 54: fives > 100000 is false
+		{216666, 70001, "false"},
 		// line 54: 3*int(threes)+5*int(fives) == 1000003 is false
 		{0, 0, "false"},
 		// line 54: threes > 100000 is false
-		{1, 200000, "false"},
-		// line 54: fives > 100000 is false
-		{166671, 99998, "false"},
+		{99996, 140003, "false"},
+		// line 54: fives > 100000 is true
+		{166666, 100001, "true"},
 	} {
 		if got := coverObserve(Coins, test.threes, test.fives); got != test.want {
 			t.Errorf("case %d: Coins(%v, %v) gives %s, and gave %s", i+1, test.threes, test.fives, got, test.want)
@@ -150,7 +150,7 @@ func TestCoverNextDate(t *testing.T) {
 		// line 52: month < 1 is false
 		// line 52: month > 12 is false
 		// and 11 more
-		{3300, 2, 1, "3300, 2, 2"},
+		{1584, 2, 29, "1584, 3, 1"},
 		// line 52: year > 9999 is true
 		{10000, 0, 0, "0, 0, 0"},
 		// line 52: month < 1 is true
@@ -160,6 +160,7 @@ func TestCoverNextDate(t *testing.T) {
 		// line 52: day < 1 is true
 		{1583, 1, 0, "0, 0, 0"},
 		// line 57: month == 4 is true
+		// line 67: day < last is true
 		{1583, 4, 1, "1583, 4, 2"},
 		// line 57: month == 6 is true
 		{1583, 6, 1, "1583, 6, 2"},
@@ -171,15 +172,13 @@ func TestCoverNextDate(t *testing.T) {
 		// line 69: month < 12 is false
 		{1583, 12, 31, "1584, 1, 1"},
 		// line 60: year%4 == 0 is false
-		// line 67: day < last is false
-		// line 69: month < 12 is true
-		{1583, 2, 28, "1583, 3, 1"},
-		// line 60: year%100 != 0 is true
-		{1584, 2, 1, "1584, 2, 2"},
+		{1583, 2, 1, "1583, 2, 2"},
+		// line 60: year%100 != 0 is false
+		// line 60: year%400 == 0 is false
+		// line 65: day > last is true
+		{3100, 2, 29, "0, 0, 0"},
 		// line 60: year%400 == 0 is true
 		{1600, 2, 1, "1600, 2, 2"},
-		// line 65: day > last is true
-		{1583, 1, 32, "0, 0, 0"},
 	} {
 		if got := coverObserve(NextDate, test.year, test.month, test.day); got != test.want {
 			t.Errorf("case %d: NextDate(%v, %v, %v) gives %s, and gave %s", i+1, test.year, test.month, test.day, got, test.want)
@@ -242,13 +241,13 @@ func TestCoverProduct(t *testing.T) {
 		// line 42: b != 2*a-7 is false
 		// line 44: c != a*b is false
 		// line 46: c-b != 41948217 is true
-		{695, 1383, 961185, "3"},
+		{862, 1717, 1480054, "3"},
 		// line 40: a > 20000 is true
 		{20001, 0, 0, "0"},
 		// line 42: b != 2*a-7 is true
 		{300, 0, 0, "1"},
 		// line 44: c != a*b is true
-		{695, 1383, 0, "2"},
+		{862, 1717, 0, "2"},
 		// line 46: c-b != 41948217 is false
 		{4582, 9157, 41957374, "4"},
 	} {
@@ -321,7 +320,7 @@ func TestCoverRightTriangle(t *testing.T) {
 		// line 42: d > 1e-3 is true
 		{100, 100, 100, `"acute"`},
 		// line 44: d < -1e-3 is false
-		{100.00001, 110.98382, 149.39013, `"right"`},
+		{100, 110.66685, 149.15479, `"right"`},
 	} {
 		if got := coverObserve(RightTriangle, test.a, test.b, test.c); got != test.want {
 			t.Errorf("case %d: RightTriangle(%v, %v, %v) gives %s, and gave %s", i+1, test.a, test.b, test.c, got, test.want)
@@ -337,11 +336,11 @@ func TestCoverRing(t *testing.T) {
 	}{
 		// line 70: math.Abs(math.Hypot(x-40, y+25)-10) < 1e-6 is true
 		// line 71: math.Abs(y+25-2*(x-40)) < 1e-3 is false
-		{30.002748, -25.2344, "1"},
+		{40, -15, "1"},
 		// line 70: math.Abs(math.Hypot(x-40, y+25)-10) < 1e-6 is false
 		{0, 0, "0"},
 		// line 71: math.Abs(y+25-2*(x-40)) < 1e-3 is true
-		{44.472535, -16.0559286, "2"},
+		{44.47222, -16.05577, "2"},
 	} {
 		if got := coverObserve(Ring, test.x, test.y); got != test.want {
 			t.Errorf("case %d: Ring(%v, %v) gives %s, and gave %s", i+1, test.x, test.y, got, test.want)
@@ -486,9 +485,9 @@ func TestCoverTriple(t *testing.T) {
 		// line 27: x+y+z != 6000 is false
 		// line 29: x-y != 1234 is false
 		// line 31: y+3*z != 4883 is true
-		{3616, 2382, 2, "2"},
+		{617, -617, 6000, "2"},
 		// line 29: x-y != 1234 is true
-		{1, 5996, 3, "1"},
+		{1, -2, 6001, "1"},
 		// line 31: y+3*z != 4883 is false
 		{3117, 1883, 1000, "3"},
 	} {

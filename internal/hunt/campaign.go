@@ -127,7 +127,7 @@ func Each[R any](ctx context.Context, c Campaign, p *Program, work func(*Hunt) (
 			case h.TimedOut:
 				accounts[i].TimedOut = []string{f.Name}
 			case h.Died():
-				accounts[i].CutShort = []Remark{{f.Name, h.lastDeath()}}
+				accounts[i].CutShort = []Remark{{f.Name, h.describeDeath(h.deaths[0])}}
 			}
 			return session.Close()
 		})

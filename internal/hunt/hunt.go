@@ -65,7 +65,7 @@ type Hunt struct {
 	rand    *rand.Rand
 	started time.Time
 	spent   int
-	deaths  int // of the session, as last seen
+	deaths  []*Trial // that hung or crashed; the session may have seen others
 	ledger  ledger
 	recent  memo
 	refused *Trial // the first that was not valid
@@ -95,7 +95,7 @@ func (t *Trial) price() int {
 // How many steps, and how many numbers in its arguments, take as long as a call.
 const stepsPerCall, numbersPerCall = 1024, 128
 
-// maxDeaths is how many calls of one function may hang or crash before its search ends.
+// maxDeaths is how many calls of a hunt may hang or crash before its search ends.
 const maxDeaths = 4
 
 // NewHunt returns a hunt that calls e in a session of p.
@@ -111,7 +111,15 @@ func (p *Program) NewHunt(session *harness.Session, e *harness.Entry, o Options)
 		h.Requires = contract.Product(h.Requires, check.Ways)
 		h.Requires = h.Requires[:min(len(h.Requires), contract.MaxDisjuncts)]
 	}
+	h.tame()
 	return h
+}
+
+// tame narrows the space for each call that hung or crashed, most likely in a loop or an allocation that no probe watches.
+func (h *Hunt) tame() {
+	if n := len(h.Session.Deaths); n > 0 {
+		h.Space.Tame(1 << max(4, 20-6*n))
+	}
 }
 
 // Try makes a call that is no part of the search.
@@ -125,6 +133,10 @@ func (h *Hunt) Try(x inputs.Input) *Trial {
 	}
 	var readings []float64
 	t.Outcome, readings = h.Session.Probe(h.Entry, t.Args, h.Func.Entry.ID)
+	if t.Outcome.Failure >= mrs.Hung {
+		h.deaths = append(h.deaths, t)
+		h.tame()
+	}
 	t.Trace = h.probes.Trace(readings)
 	t.Valid = t.At(h.Func.Entry) != nil && !t.Stopped() && t.Outcome.Failure != mrs.Unmet
 	return t
@@ -136,10 +148,6 @@ func (h *Hunt) Evaluate(x inputs.Input) *Trial {
 	h.Calls++
 	h.spent += t.price()
 	t.number, t.elapsed = h.Calls, time.Since(h.started)
-	if len(h.Session.Deaths) > h.deaths { // most likely of a loop or an allocation that no probe watches
-		h.deaths = len(h.Session.Deaths)
-		h.Space.Tame(1 << max(4, 20-6*h.deaths))
-	}
 	if !t.Valid {
 		h.refused = cmp.Or(h.refused, t)
 		return t
@@ -178,7 +186,7 @@ func (h *Hunt) over() bool {
 }
 
 // Died reports whether so many calls hung or crashed that the search ended.
-func (h *Hunt) Died() bool { return len(h.Session.Deaths) >= maxDeaths }
+func (h *Hunt) Died() bool { return len(h.deaths) >= maxDeaths }
 
 // Extend allows the search a further budget.
 func (h *Hunt) Extend(budget int) { h.options.Budget = h.spent + budget }
@@ -187,7 +195,7 @@ func (h *Hunt) Extend(budget int) { h.options.Budget = h.spent + budget }
 func (h *Hunt) Shrink(t *Trial, budget int, keep func(*Trial) bool) *Trial {
 	spent := 0
 	h.Space.Shrink(t.Input, budget, func(x inputs.Input) bool {
-		if spent > 4*budget || len(h.Session.Deaths) > maxDeaths {
+		if spent > 4*budget || len(h.deaths) > maxDeaths {
 			return false
 		}
 		candidate := h.Try(x)
@@ -205,8 +213,6 @@ func (h *Hunt) Refusal() string {
 	switch t := h.refused; {
 	case len(h.ledger.pioneers) > 0:
 		return ""
-	case t == nil && h.Died():
-		return h.lastDeath()
 	case t == nil:
 		return "the search ended before its first call"
 	case t.Outcome.Failure == mrs.Unmet:
@@ -214,14 +220,13 @@ func (h *Hunt) Refusal() string {
 	case t.Stopped():
 		return "every call ran for too long"
 	case t.Outcome.Failure >= mrs.Hung:
-		return h.Entry.Sketch(t.Args) + " " + t.Outcome.Message
+		return h.describeDeath(t)
 	default:
 		return fmt.Sprintf("found no way to make its arguments (%s); mark a //metamorph:generator for their types", t.Outcome.Message)
 	}
 }
 
-// lastDeath describes the last call that hung or crashed. There must be one.
-func (h *Hunt) lastDeath() string {
-	d := h.Session.Deaths[len(h.Session.Deaths)-1]
-	return d.Entry.Sketch(d.Args) + " " + d.Outcome.Message
+// describeDeath describes a trial that hung or crashed.
+func (h *Hunt) describeDeath(t *Trial) string {
+	return h.Entry.Sketch(t.Args) + " " + t.Outcome.Message
 }
