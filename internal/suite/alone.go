@@ -139,6 +139,6 @@ func (s *Suite) measureTest(ctx context.Context, t *Test) (outcome, error) {
 		o, err = s.run(ctx, j)
 	}
 	t.sites, t.cost = o.sites, o.cost
-	t.cost.memory = j.limit.memory
+	t.cost.memory, t.startup = j.limit.memory, max(o.cost.busy-o.took[parentOf(t.Name)], 0)
 	return o, err
 }

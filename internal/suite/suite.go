@@ -71,6 +71,7 @@ type Test struct {
 	exclusive bool   // it fails beside other processes, as one that listens on a fixed port does
 	sites     []int
 	cost      cost
+	startup   time.Duration // the part of its processor time that was not in the test itself, or less
 }
 
 // Open builds and measures the tests. It drops the sites that do not compile.
