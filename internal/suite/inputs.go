@@ -62,9 +62,9 @@ func (b *sandbox) readInputs(log string) []Input {
 			if !filepath.IsAbs(name) {
 				name = filepath.Join(dir, name)
 			}
-			if rest, ok := strings.CutPrefix(name, b.mirror(b.module)); ok {
-				in.File = b.module + rest
-			} else if strings.HasPrefix(name, b.module) {
+			if rest, ok := strings.CutPrefix(name, b.mirror(b.repository)); ok {
+				in.File = b.repository + rest
+			} else if strings.HasPrefix(name, b.repository) {
 				in.File = name
 			}
 		}

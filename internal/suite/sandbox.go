@@ -18,9 +18,12 @@ import (
 // or removes reaches neither the user's tree nor the next run. It holds a copy of the
 // package's folder and of the testdata above it, among links to the rest of the repository.
 type sandbox struct {
-	root, dir, temp string
-	module, source  string // the user's folders that root/m and dir stand for
-	state           uint64 // of the fresh copy
+	root       string
+	repository string // the user's; it has a mirror in root
+	source     string // the user's package
+	dir        string // the mirror of source
+	temp       string
+	state      uint64 // the fingerprint of the fresh copy
 }
 
 // copyLimit is the most bytes that a sandbox copies. Further files are links.
@@ -34,16 +37,15 @@ func newSandbox(pkg *load.Package, scratch string, n int) *sandbox {
 	if module == "" || !strings.HasPrefix(pkg.Dir, module) {
 		module = pkg.Dir
 	}
-	module = repository(filepath.Clean(module))
 	root := filepath.Join(scratch, strconv.Itoa(n))
-	b := &sandbox{root: root, temp: filepath.Join(root, "t"), module: module, source: pkg.Dir}
+	b := &sandbox{root: root, temp: filepath.Join(root, "t"), repository: repositoryOf(filepath.Clean(module)), source: pkg.Dir}
 	b.dir = b.mirror(pkg.Dir)
 	return b
 }
 
-// repository returns the root of the git repository or Go workspace around dir, or else dir.
+// repositoryOf returns the root of the git repository or Go workspace around dir, or else dir.
 // Tests often reach that far with relative paths.
-func repository(dir string) string {
+func repositoryOf(dir string) string {
 	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
 		for _, sign := range []string{".git", "go.work"} {
 			if _, err := os.Lstat(filepath.Join(root, sign)); err == nil {
@@ -54,9 +56,9 @@ func repository(dir string) string {
 	return dir
 }
 
-// mirror returns what stands for one of the module's paths.
+// mirror returns what stands for one of the repository's paths.
 func (b *sandbox) mirror(path string) string {
-	return filepath.Join(b.root, "m", filepath.Base(b.module), path[len(b.module):])
+	return filepath.Join(b.root, "m", filepath.Base(b.repository), path[len(b.repository):])
 }
 
 // reset undoes what the last run left.
@@ -70,11 +72,20 @@ func (b *sandbox) reset() error {
 	if err := errors.Join(removeAll(b.root), os.MkdirAll(b.dir, 0o700), os.Mkdir(b.temp, 0o700)); err != nil {
 		return err
 	}
-	room := int64(copyLimit)
-	if err := b.fill(b.source, &room); err != nil {
+	if err := b.populate(); err != nil {
 		return fmt.Errorf("copying the package's folder: %w", err)
 	}
-	for dir := b.source; dir != b.module; {
+	b.state = b.fingerprint()
+	return nil
+}
+
+// populate copies the package's folder and each testdata above it, and links to the rest.
+func (b *sandbox) populate() error {
+	room := int64(copyLimit)
+	if err := b.fill(b.source, &room); err != nil {
+		return err
+	}
+	for dir := b.source; dir != b.repository; {
 		dir = filepath.Dir(dir)
 		entries, err := os.ReadDir(dir)
 		if err != nil {
@@ -82,14 +93,14 @@ func (b *sandbox) reset() error {
 		}
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if entry.Name() != "testdata" || !entry.IsDir() || os.Mkdir(b.mirror(path), 0o700) != nil { // it may hold the package
+			// The folder exists already if it holds the package.
+			if entry.Name() != "testdata" || !entry.IsDir() || os.Mkdir(b.mirror(path), 0o700) != nil {
 				b.link(path)
 			} else if err := b.fill(path, &room); err != nil {
 				return err
 			}
 		}
 	}
-	b.state = b.fingerprint()
 	return nil
 }
 
@@ -155,7 +166,7 @@ func holdsData(dir string) bool {
 func (b *sandbox) fingerprint() uint64 {
 	var h maphash.Hash
 	h.SetSeed(fingerprintSeed)
-	_ = filepath.WalkDir(b.mirror(b.module), func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(b.mirror(b.repository), func(path string, entry fs.DirEntry, err error) error {
 		_, _ = h.WriteString(path) // a hash does not fail
 		if err != nil || entry.Type() == fs.ModeSymlink || strings.HasSuffix(path, ".go") && filepath.Dir(path) == b.dir {
 			return nil // these are many, and their names are enough

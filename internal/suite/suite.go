@@ -5,6 +5,8 @@
 // builds the tests once, and learns which of them reach each site and what each
 // costs. Try then runs some tests against one fault: in a fresh process, in a
 // copy of the package's folder, and within limits that follow from those costs.
+//
+// Packages probe and monitor are the part that runs inside the test binary.
 package suite
 
 import (

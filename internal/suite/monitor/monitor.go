@@ -51,6 +51,7 @@ var plan []int64
 
 // Start reads the plan and puts it in force.
 func Start() {
+	plan = nil
 	text, _ := syscall.Getenv(PlanVariable)
 	var n int64
 	for _, c := range text {
