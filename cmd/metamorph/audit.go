@@ -7,6 +7,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/internal/finding"
+	"github.com/metamorph-go/metamorph/internal/graphs"
 	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/predict"
 )
@@ -58,7 +59,7 @@ func (a auditor) audit(ctx context.Context, prog *load.Program, o check.Options)
 	return finding.Run(ctx, prog, predictions, o)
 }
 
-func (a auditor) predict(ctx context.Context, prog *load.Program) (*predict.Report, error) {
+func (a auditor) predict(ctx context.Context, prog *load.Program) ([]predict.Function, error) {
 	if *a.predictions != "" {
 		return finding.ReadPredictions(*a.predictions, prog)
 	}
@@ -66,5 +67,5 @@ func (a auditor) predict(ctx context.Context, prog *load.Program) (*predict.Repo
 	if err != nil {
 		return nil, err
 	}
-	return model.Program(ctx, prog, predict.Options{Jobs: *a.jobs})
+	return model.Predict(ctx, graphs.Numeric(prog), predict.Options{Jobs: *a.jobs})
 }

@@ -17,8 +17,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/metamorph-go/metamorph/internal/graphs"
-	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/mrs"
 	"github.com/metamorph-go/metamorph/predict"
 )
@@ -44,7 +42,7 @@ satisfy, and how probable each is. It reads the code, and runs none of it.`,
 		ballast := make([]byte, 16<<20)
 		defer runtime.KeepAlive(ballast)
 
-		var model predictor
+		var model *predict.Model
 		var source *predict.Source
 		query := predict.Query{Patterns: args, Tags: config.Tags, Func: config.Func}
 		group, loading := errgroup.WithContext(ctx)
@@ -75,27 +73,16 @@ func predictModelFlag(cmd *cobra.Command) *string {
 }
 
 // predictModel returns the model at path, or the built-in one for "".
-func predictModel(ctx context.Context, path string) (predictor, error) {
+func predictModel(ctx context.Context, path string) (*predict.Model, error) {
 	if path == "" {
-		model, err := predict.Default(ctx)
-		return predictor{model}, err
+		return predict.Default(ctx)
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return predictor{}, err
+		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	model, err := predict.ReadModel(ctx, path, f)
-	return predictor{model}, err
-}
-
-// A predictor is a model that also takes a load.Program, which the public API cannot name.
-type predictor struct{ *predict.Model }
-
-// Program returns a report that has only names and predictions.
-func (p predictor) Program(ctx context.Context, prog *load.Program, o predict.Options) (*predict.Report, error) {
-	functions, err := p.Predict(ctx, graphs.Numeric(prog), o)
-	return &predict.Report{Functions: functions}, err
+	return predict.ReadModel(ctx, path, f)
 }
 
 // predictShown is how many relations a row has, besides the categories.

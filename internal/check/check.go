@@ -21,7 +21,6 @@ import (
 type Options struct {
 	Seed         uint64
 	Jobs         int
-	Rounds       int  // of trials for each relation; 0 means 1
 	AllowEffects bool // call functions that can reach outside the process
 	Shrink       bool // shrink counterexamples
 	Progress     func(done, total int)
@@ -146,9 +145,12 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 		defer r.step()
 		if f := functions[i]; refusals[i] == nil {
 			s.Lives, f.session, f.Subject = 4, s, f.Domain.Subject(s, r.Seed)
-			f.check(r.Options, partners)
+			f.check(partners)
 			if s.Lives = len(s.Deaths) + 2; r.Inspect != nil {
 				r.Inspect(f)
+			}
+			if r.Shrink { // last, so that what Inspect finds does not depend on it
+				f.shrinkCounterexamples()
 			}
 			f.Subject.Forget()
 		}

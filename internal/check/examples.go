@@ -115,7 +115,7 @@ func moderated(s *mrs.Subject, args []mrs.Value) ([]mrs.Value, bool) {
 			continue
 		case !v.Kind.IsNumeric(), v.Rank > 0 && (len(v.Nums) == 0 || len(v.Nums) > exampleLength || p.Rows.Variable() != 0 && v.Rows < s.Shortest):
 			return nil, false
-		case p.Role == mrs.Index && v.Nums[0] < p.Range.Lo:
+		case p.Role == mrs.Index && v.Nums[0] < p.Range.Lo, p.Role == mrs.Size && v.Nums[0] > exampleLength:
 			return nil, false
 		}
 		grid := float64(1 << 24)

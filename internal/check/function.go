@@ -12,10 +12,9 @@ import (
 const shrinkBudget = 24
 
 // check runs every relation that applies to f.
-func (f *Function) check(o Options, partners partnerIndex) {
+func (f *Function) check(partners partnerIndex) {
 	f.Directives, _ = ParseDirectives(f.Func) // Run has reported any error
-	rounds := max(1, o.Rounds)
-	repeatable := f.Check(mrs.Law{Relation: mrs.Deterministic}, rounds)
+	repeatable := f.Check(mrs.Law{Relation: mrs.Deterministic}, 1)
 	for _, law := range f.laws(partners) {
 		v := mrs.Verdict{Status: mrs.Undecided, Law: law}
 		switch {
@@ -27,23 +26,28 @@ func (f *Function) check(o Options, partners partnerIndex) {
 			// What hangs on one such input is likely to hang on the next, at a second a time.
 		case law.Relation == mrs.HugeScale || law.Relation == mrs.TinyScale:
 			if law.Forms = f.scaleForms(); law.Forms != nil {
-				v = f.Check(law, rounds)
+				v = f.Check(law, 1)
 			}
 		case law.Relation == mrs.LargeShift:
 			if law.Forms = f.shiftForms(law.Only); law.Forms != nil {
-				v = f.Check(law, rounds)
+				v = f.Check(law, 1)
 			}
 		case law.Relation.Positive: // an inequality may fail only now and then
-			v = f.Check(law, rounds+1)
+			v = f.Check(law, 2)
 		default:
-			v = f.Check(law, rounds)
-		}
-		if v.Status == mrs.Violated && o.Shrink {
-			v.Counterexample = f.Subject.Shrink(v, shrinkBudget)
+			v = f.Check(law, 1)
 		}
 		// Most pairs of functions have nothing to do with each other.
 		if law.Partner == nil || v.Status != mrs.Undecided {
 			f.Verdicts = append(f.Verdicts, v)
+		}
+	}
+}
+
+func (f *Function) shrinkCounterexamples() {
+	for i, v := range f.Verdicts {
+		if v.Status == mrs.Violated {
+			f.Verdicts[i].Counterexample = f.Subject.Shrink(v, shrinkBudget)
 		}
 	}
 }

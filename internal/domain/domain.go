@@ -176,7 +176,7 @@ func (l *learner) refusal(r *mrs.Run) error {
 	call := l.entry.Sketch(r.Args)
 	advice := "state what it accepts with //metamorph:requires, or mark a //metamorph:generator for its types"
 	if len(l.entry.Unbuilt) > 0 {
-		advice = fmt.Sprintf("%s was left empty, so mark a //metamorph:generator for its type", strings.Join(l.entry.Unbuilt, " and "))
+		advice = fmt.Sprintf("mark a //metamorph:generator for the type of each argument that was left empty: %s", strings.Join(l.entry.Unbuilt, ", "))
 	}
 	switch r.Outcome.Failure {
 	case mrs.Hung, mrs.Crashed:

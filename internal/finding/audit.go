@@ -21,9 +21,9 @@ type Audit struct {
 }
 
 // Run checks prog, and looks for findings.
-func Run(ctx context.Context, prog *load.Program, predictions *predict.Report, o check.Options) (*Audit, error) {
+func Run(ctx context.Context, prog *load.Program, predictions []predict.Function, o check.Options) (*Audit, error) {
 	a := &Audit{Predictions: map[string]predict.Function{}}
-	for _, f := range predictions.Functions {
+	for _, f := range predictions {
 		a.Predictions[f.Name] = f
 	}
 	var mu sync.Mutex
@@ -64,7 +64,7 @@ func (a *Audit) Of(f *check.Function) []*Finding {
 }
 
 // ReadPredictions reads stored predictions, which must be about some package of prog.
-func ReadPredictions(path string, prog *load.Program) (*predict.Report, error) {
+func ReadPredictions(path string, prog *load.Program) ([]predict.Function, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -72,11 +72,11 @@ func ReadPredictions(path string, prog *load.Program) (*predict.Report, error) {
 	defer f.Close() //nolint:errcheck // only read
 	report, err := predict.ReadReport(path, f)
 	if err != nil || len(report.Functions) == 0 {
-		return report, err
+		return nil, err
 	}
 	for _, pkg := range prog.Packages {
 		if slices.ContainsFunc(report.Functions, func(f predict.Function) bool { return strings.HasPrefix(f.Name, pkg.PkgPath+".") }) {
-			return report, nil
+			return report.Functions, nil
 		}
 	}
 	return nil, fmt.Errorf("%s is about other packages: it has %s, and nothing of %s", path, report.Functions[0].Name, prog.Packages[0].PkgPath)

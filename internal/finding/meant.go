@@ -16,6 +16,7 @@ func meant(f *check.Function) (found []*Finding) {
 	if !ok {
 		return nil
 	}
+	kept := false // some law of the meaning
 	for _, l := range m.laws {
 		if slices.Contains(f.Directives.Ignore, l.relation) || !l.suits(f) {
 			continue
@@ -32,10 +33,15 @@ func meant(f *check.Function) (found []*Finding) {
 			if sample := f.Subject.Sample(); returnsOneNumber(sample) && len(sample.Outputs) > 1 {
 				law.Forms = append(law.Forms, mrs.Free)
 			}
-			if v := f.Check(law, 1); v.Status == mrs.Violated && !m.excuses(f, v.Counterexample) {
+			v := f.Check(law, 1)
+			kept = kept || v.Status == mrs.Holds && !v.Idle
+			if v.Status == mrs.Violated && !m.excuses(f, v.Counterexample) {
 				found = append(found, &Finding{Relation: law.Name(), Reason: Meaning, Verdict: v, Because: fmt.Sprintf("its %s says that it is %s", m.source, m.noun)})
 			}
 		}
+	}
+	if !kept && !direct(f) { // what went to the constructor was no sample: the weights of a distribution, say
+		return nil
 	}
 	return found
 }

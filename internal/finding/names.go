@@ -19,7 +19,7 @@ var (
 	// Words that make the rest of that sentence more than a mention of the input.
 	qualified = regexp.MustCompile(`\b(abs\w*|squar\w+|log\w*|diag\w*|rows?|col(umn)?s?|first|last|each|every|positive|negative|non\w+|odd|even|` +
 		`differences?|deviations?|residuals?|products?|ratios?|minus|plus|times|divided|over|above|below|that|which|where|whose|except|after|before|` +
-		`consecutive|adjacent|pairs?|\w+ed|\w+ing|of .* of|\w*[^ds]s'|[-+*/^|(=]+)\b|[-+*/^|(=]`)
+		`inverses?|reciprocals?|transposes?|conjugates?|consecutive|adjacent|pairs?|\w+ed|\w+ing|of .* of|\w*[^ds]s'|[-+*/^|(=]+)\b|[-+*/^|(=]`)
 )
 
 // filler is the words that say nothing of what a function computes.

@@ -81,6 +81,12 @@ func isProjective(leaf *harness.Leaf, named *types.Named) bool {
 	})
 }
 
+// isHypercomplex reports whether a type is a real part and others, with an algebra of its own.
+func isHypercomplex(named *types.Named) bool {
+	s, ok := named.Underlying().(*types.Struct)
+	return ok && s.NumFields() > 1 && slices.Contains([]string{"real", "re"}, strings.ToLower(s.Field(0).Name()))
+}
+
 // returnsOneNumber reports whether that is the function's answer, whatever it also does to its arguments.
 func returnsOneNumber(r *mrs.Run) bool {
 	results := r.Outcome.Results
@@ -93,5 +99,5 @@ func isPlainData(leaf *harness.Leaf) bool {
 		return true
 	}
 	_, basic := named.Underlying().(*types.Basic)
-	return !basic && !isProjective(leaf, named) && (leaf.Builder != nil && leaf.Rank == 2 || !structured.MatchString(named.Obj().Name()))
+	return !basic && !isProjective(leaf, named) && !isHypercomplex(named) && (leaf.Builder != nil && leaf.Rank == 2 || !structured.MatchString(named.Obj().Name()))
 }
