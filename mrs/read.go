@@ -94,6 +94,10 @@ func (r *reading) readList(v reflect.Value, depth int) Value {
 	kind := kindOf(v.Type().Elem())
 	if k := v.Type().Elem().Kind(); k == reflect.Float64 || k == reflect.Float32 {
 		nums := make([]float64, v.Len())
+		if v.Type().Elem() == float64Type && v.CanInterface() && v.Kind() == reflect.Slice {
+			reflect.Copy(reflect.ValueOf(nums), v)
+			return Vector(kind, nums...)
+		}
 		for i := range nums {
 			nums[i] = v.Index(i).Float()
 		}
@@ -160,6 +164,7 @@ func (r *reading) readMap(v reflect.Value, depth int) Value {
 func concatenated(parts []Value) Value {
 	exact := slices.ContainsFunc(parts, func(p Value) bool { return p.Exact != nil })
 	all := Vector(parts[0].Kind)
+	all.Nums = slices.Grow(all.Nums, len(parts)*len(parts[0].Nums))
 	for _, p := range parts {
 		all.Nums = append(all.Nums, p.Nums...)
 		for i := 0; exact && i < len(p.Nums); i++ {

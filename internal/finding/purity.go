@@ -57,6 +57,9 @@ func saysItChanges(function, doc, param string) bool {
 	if admitsChange.MatchString(doc) || admitsChange.MatchString(name) || hintsAtChange.MatchString(name) || commandName.MatchString(function) {
 		return true
 	}
+	if regexp.MustCompile(`(?i)\b(unknown|solution|resulting|output)( \S+)? (matrix|vector|slice) ` + regexp.QuoteMeta(param) + `\b`).MatchString(doc) {
+		return true
+	}
 	mention := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(param) + `\b( ?[-+*/:]?=[^=])?`)
 	for i, sentence := range strings.Split(setAsNoun.ReplaceAllString(doc, "data"), ". ") {
 		m := mention.FindStringSubmatch(sentence)
