@@ -41,6 +41,9 @@ const (
 // UnmetPrecondition is what a wrapper panics with to report Unmet.
 const UnmetPrecondition = "precondition not met"
 
+// TooLarge is the message of a call that is refused for the size of what it gave.
+const TooLarge = "the result is too large to compare"
+
 // Reflect returns a Callable that calls fn in this process.
 //
 // Arguments are made by reflection, unless builders has a function at their
@@ -65,7 +68,7 @@ func Reflect(fn Func, builders, readers []Func) Callable {
 				}
 			}
 		}()
-		r := reading{readers: read, budget: maxReadValues}
+		r := reading{readers: read, budget: readBudget(args)}
 		in := make([]reflect.Value, len(args))
 		before := make([]Value, len(args))
 		for i, arg := range args {
@@ -83,7 +86,7 @@ func Reflect(fn Func, builders, readers []Func) Callable {
 			}
 		}
 		if r.budget < 0 {
-			return Outcome{Failure: Refused, Message: "the result is too large to compare"}
+			return Outcome{Failure: Refused, Message: TooLarge}
 		}
 		return o
 	}

@@ -1,6 +1,7 @@
 package mrs
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -114,15 +115,12 @@ func (p *Param) Conform(v Value) Value {
 			v = rounded(v.Map(func(_ int, x float64) float64 { return x / total }))
 		}
 	case Permutation:
-		v = v.Map(func(i int, x float64) float64 {
-			rank := 0.0
-			for j, y := range v.Nums {
-				if y < x || y == x && j < i {
-					rank++
-				}
-			}
-			return rank
-		})
+		order, ranks := indices(0, len(v.Nums)), make([]float64, len(v.Nums))
+		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(v.Nums[i], v.Nums[j]) })
+		for rank, i := range order {
+			ranks[i] = float64(rank)
+		}
+		v.Nums, v.Exact = ranks, nil
 	default:
 		v = rounded(v.resized(v.Rows, v.Cols, func(i, j int) float64 { return p.Structure.element(v, i, j) }))
 	}

@@ -13,11 +13,21 @@ type reading struct {
 	budget  int             // of values still to visit; it ends cycles
 }
 
-// The limits on one reading.
-const (
-	maxReadValues = 1 << 20
-	maxReadDepth  = 12
-)
+const maxReadDepth = 12
+
+// readBudget returns how many values a call may leave to be read. Far more than
+// went in is the inner state of some machine, and would make every trial slow.
+func readBudget(args []Value) int {
+	const least, perNumber, most = 1 << 15, 256, 1 << 20
+	budget := least
+	for _, v := range args {
+		budget += perNumber * len(v.Nums)
+	}
+	if budget > most {
+		return most
+	}
+	return budget
+}
 
 func (r *reading) read(v reflect.Value, depth int) Value {
 	if r.budget--; r.budget < 0 || depth > maxReadDepth {
@@ -115,7 +125,7 @@ func (r *reading) readList(v reflect.Value, depth int) Value {
 	}
 	for _, p := range parts {
 		if !p.Kind.IsNumeric() || p.Kind != parts[0].Kind || p.Rank > 1 || !p.SameShape(parts[0]) {
-			return Value{Kind: Group, Parts: parts}
+			return r.group(parts)
 		}
 	}
 	list := concatenated(parts)
@@ -137,6 +147,12 @@ func (r *reading) readStruct(v reflect.Value, depth int) Value {
 	if vector {
 		return concatenated(parts)
 	}
+	return r.group(parts)
+}
+
+// group charges for each part as for many numbers, since each is an output with forms of its own.
+func (r *reading) group(parts []Value) Value {
+	r.budget -= 32 * len(parts)
 	return Value{Kind: Group, Parts: parts}
 }
 

@@ -22,8 +22,10 @@ func epsilon(kind Kind) float64 {
 	return 0x1p-52
 }
 
-// precision returns the coarsest kind among the trial's numbers, and how many the inputs have.
-func (t *trial) precision() (kind Kind, count int) {
+// roundoff returns the relative error that rounding may explain. It follows
+// from the coarsest kind among the trial's numbers, and how many the inputs have.
+func (t *trial) roundoff() float64 {
+	kind, count := Float64, 0
 	for _, r := range t.runs {
 		n := 0
 		for _, v := range r.Args {
@@ -37,7 +39,15 @@ func (t *trial) precision() (kind Kind, count int) {
 			kind = Float32
 		}
 	}
-	return kind, count
+	slack := 4096.0 // room for algorithms that iterate to some 1e-10
+	if kind == Float32 {
+		slack = 8
+	}
+	relative := slack * epsilon(kind) * float64(16+count)
+	if t.exact { // cancellation costs most of the digits; a stable algorithm may lose a few
+		return math.Max(relative, math.Pow(epsilon(kind), 0.25))
+	}
+	return relative
 }
 
 // validity says whether the forms can judge t. It disagrees if a total
@@ -121,7 +131,13 @@ func (t *trial) judgeNumbers(o order, out int, want, got Value) agreement {
 	if len(t.runs) > 2 { // a sum of two outputs may cancel
 		scale += t.output(0, out).magnitude()
 	}
-	tolerance := t.tolerance(got.Kind, scale)
+	if t.relative == 0 {
+		t.relative = t.roundoff()
+	}
+	tolerance := t.relative * scale
+	if !got.Kind.IsFloat() {
+		tolerance = math.Min(tolerance, 0.01)
+	}
 	switch verdict := compare(o, want, got, tolerance); {
 	case t.exact && math.IsInf(sumOf(got.Nums), 0): // the working overflowed, where the result need not
 		return disagrees
@@ -141,23 +157,6 @@ func (t *trial) judgeNumbers(o order, out int, want, got Value) agreement {
 		return silent
 	}
 	return agrees
-}
-
-// tolerance follows from the precision, the number of inputs and the size of the outputs.
-func (t *trial) tolerance(output Kind, scale float64) float64 {
-	kind, count := t.precision()
-	slack := 4096.0 // room for algorithms that iterate to some 1e-10
-	if kind == Float32 {
-		slack = 8
-	}
-	tolerance := slack * epsilon(kind) * float64(16+count) * scale
-	if t.exact { // cancellation costs most of the digits; a stable algorithm may lose a few
-		tolerance = math.Max(tolerance, scale*math.Pow(epsilon(kind), 0.25))
-	}
-	if !output.IsFloat() {
-		return math.Min(tolerance, 0.01)
-	}
-	return tolerance
 }
 
 func agreementIf(ok bool) agreement {

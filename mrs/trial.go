@@ -24,8 +24,9 @@ type trial struct {
 	inverts  bool // the follow-up gives back the inputs, so it has outputs of its own
 	lossless bool // the change brings no rounding, so only overflow can make a difference
 
-	excused bool      // a gross difference was put down to noise
-	noise   []float64 // for each output; see measureNoise
+	relative float64   // see roundoff; 0 until it is needed
+	excused  bool      // a gross difference was put down to noise
+	noise    []float64 // for each output; see measureNoise
 }
 
 // newTrial makes the follow-up calls. It returns nil if the change cannot be made.

@@ -12,6 +12,7 @@ import (
 const (
 	repairBudget = 600 // guesses in each of its two phases
 	repairCalls  = 8   // with each guess
+	maxBulky     = 20  // guesses whose results are too large, which are slow to make too
 )
 
 // repair changes the guess until most calls are accepted. It turns to edits
@@ -36,6 +37,7 @@ type repairer struct {
 	best   *Domain
 	fewest int      // rejections under best
 	first  *mrs.Run // that was rejected
+	bulky  int
 }
 
 var digits = regexp.MustCompile(`-?\d[\d.e+-]*`)
@@ -75,7 +77,10 @@ func (r *repairer) search(edits func(*Domain) []*Domain) {
 		} else {
 			others = append(others, d)
 		}
-		return len(tried) > repairBudget || r.session.Exhausted()
+		if rejected[0].Outcome.Message == mrs.TooLarge {
+			r.bulky++
+		}
+		return len(tried) > repairBudget || r.bulky > maxBulky || r.session.Exhausted()
 	}
 
 	done := stop(r.Domain)

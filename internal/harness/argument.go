@@ -38,7 +38,9 @@ func (d *draft) argument(name string, t types.Type, depth int) (string, bool) {
 	case load.HoldsFloats(t):
 		return "", false
 	}
-	d.entry.Unbuilt = append(d.entry.Unbuilt, name)
+	if s, ok := t.Underlying().(*types.Struct); !ok || s.NumFields() > 0 {
+		d.entry.Unbuilt = append(d.entry.Unbuilt, name)
+	}
 	if ptr, ok := t.Underlying().(*types.Pointer); ok && depth == 0 {
 		return "new(" + d.scope.Type(ptr.Elem()) + ")", true
 	}
@@ -82,7 +84,13 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 
 	switch u := t.Underlying().(type) {
 	case *types.Signature:
-		return []way{func() (string, bool) { return d.standIn(name, u) }}
+		return []way{func() (string, bool) {
+			literal := d.standIn(name, u)
+			if named == nil || !d.scope.Sees(named.Obj()) {
+				return literal, true
+			}
+			return d.scope.Type(t) + "(" + literal + ")", true // it may be a receiver
+		}}
 	case *types.Slice:
 		return []way{func() (string, bool) { return d.pair(name, t, u.Elem(), depth) }}
 	case *types.Map:
@@ -91,7 +99,7 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 		if path, expr, ok := strings.Cut(harmlessValues[t.String()], "."); ok {
 			return []way{func() (string, bool) { return d.scope.Import(path, path) + "." + expr, true }}
 		}
-		if ways == nil && load.HoldsFloats(t) {
+		if (ways == nil || d.options.Varied) && load.HoldsFloats(t) {
 			for _, other := range d.implementers(t) {
 				ways = append(ways, func() (string, bool) { return d.argument(name, other, depth) })
 			}
@@ -199,7 +207,7 @@ func isPlain(t types.Type) bool {
 func (p *planner) isExtra(field *types.Var) bool {
 	named := load.Named(field.Type())
 	own := named != nil && named.Obj().Pkg() == p.pkg.Types && !isPointer(field.Type()) && load.HoldsNumbers(named)
-	return p.isText(field.Type()) || p.options.Text && field.Exported() && own
+	return p.isText(field.Type()) || p.options.Varied && field.Exported() && own
 }
 
 // isText reports whether t holds strings that are to be filled.
@@ -207,7 +215,7 @@ func (p *planner) isText(t types.Type) bool {
 	if s, ok := t.Underlying().(*types.Struct); ok {
 		return slices.ContainsFunc(typesOf(slices.Collect(s.Fields())), p.isText)
 	}
-	return p.options.Text && isBasic(t, types.IsString)
+	return p.options.Varied && isBasic(t, types.IsString)
 }
 
 // pair makes a slice of two elements.

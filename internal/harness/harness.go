@@ -49,8 +49,9 @@ type Options struct {
 	Probes *Probes
 	// Unguarded leaves it to the caller to obey //metamorph:requires.
 	Unguarded bool
-	// Text also fills strings in structs and slices, and nested structs of integers, which otherwise stay empty.
-	Text bool
+	// Varied is for a search. It also fills strings in structs and slices, and nested structs
+	// of integers, which otherwise stay empty, and offers every implementation of a matrix interface.
+	Varied bool
 }
 
 // Build compiles a harness for some functions of pkg. The program must be closed.

@@ -34,7 +34,7 @@ func newPlanner(pkg *load.Package, o Options) (*planner, error) {
 func (p *planner) safe(fn *types.Func) bool { return p.options.Effects.Of(fn) == "" }
 
 // maxEntries bounds the ways of calling one function that are compiled.
-const maxEntries = 4
+const maxEntries = 8
 
 func (p *planner) target(f *load.Func) (*Target, error) {
 	t := &Target{Func: f}

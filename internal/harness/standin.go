@@ -12,7 +12,7 @@ import (
 var equalityName = regexp.MustCompile(`(?i)eq|comp|same`)
 
 // standIn makes a simple function: a comparison, a sum, or the last argument that has the result's type.
-func (d *draft) standIn(name string, sig *types.Signature) (string, bool) {
+func (d *draft) standIn(name string, sig *types.Signature) string {
 	d.entry.Improvised = true
 	var params, numbers, results []string
 	for i, v := range load.Inputs(sig) {
@@ -51,7 +51,7 @@ func (d *draft) standIn(name string, sig *types.Signature) (string, bool) {
 		results, resultTypes = append(results, result), append(resultTypes, d.scope.Type(v.Type()))
 	}
 	if results == nil {
-		return fmt.Sprintf("func(%s) {}", strings.Join(params, ", ")), true
+		return fmt.Sprintf("func(%s) {}", strings.Join(params, ", "))
 	}
-	return fmt.Sprintf("func(%s) (%s) { return %s }", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(results, ", ")), true
+	return fmt.Sprintf("func(%s) (%s) { return %s }", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(results, ", "))
 }

@@ -37,7 +37,7 @@ func (c Campaign) Packages(ctx context.Context, prog *load.Program, work func(Ca
 			return err
 		}
 	}
-	h := harness.Options{Config: prog.Config, Text: true}
+	h := harness.Options{Config: prog.Config, Varied: true}
 	if !c.AllowEffects {
 		h.Effects = reach.Analyze(prog)
 	}

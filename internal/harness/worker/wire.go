@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/metamorph-go/metamorph/mrs"
 )
@@ -104,10 +105,28 @@ func takeList[T any](m *Message, take func(*Message) T) []T {
 }
 
 // PutFloats appends a list of numbers.
-func (m *Message) PutFloats(xs []float64) { putList(m, xs, (*Message).putFloat) }
+func (m *Message) PutFloats(xs []float64) {
+	m.PutInt(len(xs))
+	data := slices.Grow(m.data, 8*len(xs))
+	for _, x := range xs {
+		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
+	}
+	m.data = data
+}
 
 // TakeFloats removes a list of numbers from the front.
-func (m *Message) TakeFloats() []float64 { return takeList(m, (*Message).takeFloat) }
+func (m *Message) TakeFloats() []float64 {
+	n := m.TakeInt()
+	if n == 0 {
+		return nil
+	}
+	xs := make([]float64, n)
+	for i := range xs {
+		xs[i] = math.Float64frombits(binary.LittleEndian.Uint64(m.data[8*i:]))
+	}
+	m.data = m.data[8*n:]
+	return xs
+}
 
 func (m *Message) putValue(v mrs.Value) {
 	m.PutInt(int(v.Kind))
