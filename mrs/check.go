@@ -1,6 +1,7 @@
 package mrs
 
 import (
+	"maps"
 	"slices"
 )
 
@@ -20,7 +21,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	if !s.Applies(l) {
 		return Verdict{Status: Undecided, Law: l}
 	}
-	c := checker{subject: s, law: l}
+	c := checker{subject: s, law: l, judged: map[int]bool{}}
 	ordinary := ordinaryTrials * rounds
 	switch l.Relation.Family {
 	case Edge:
@@ -39,7 +40,7 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	case c.agreed < enoughTrials:
 		return Verdict{Status: Undecided, Law: l}
 	}
-	idle := !c.varied
+	idle, judged := !c.varied, maps.Clone(c.judged)
 	if found = c.tryAwkward(rounds); found == nil {
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Idle: !c.varied && l.Relation.Family != Edge, Fatal: c.fatal, Touchy: c.touchy, Agreement: agreement}
 	}
@@ -47,16 +48,17 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
 		found = plain
 	}
-	return Verdict{Status: Violated, Law: c.fittedLaw(), Idle: idle, Counterexample: found}
+	return Verdict{Status: Violated, Law: c.fittedLaw(), Idle: idle || !judged[found.Output], Counterexample: found}
 }
 
 // A checker narrows down, trial by trial, the forms that each output may have.
 type checker struct {
 	subject *Subject
 	law     Law
-	forms   [][]Form // for each output
-	agreed  int
-	seen    []Value // the outputs of the first trial
+	forms   [][]Form     // for each output
+	agreed  int          // trials
+	judged  map[int]bool // the outputs on which a trial agreed
+	seen    []Value      // the outputs of the first trial
 	varied  bool
 	touchy  bool
 	fatal   bool
@@ -131,7 +133,7 @@ func (c *checker) weigh(t *trial) *Counterexample {
 				kept[out] = append(kept[out], f)
 			}
 			if verdict == agrees {
-				overall = agrees
+				overall, c.judged[out] = agrees, true
 			}
 		}
 		if !slices.ContainsFunc(kept[out], Form.settled) {

@@ -20,7 +20,7 @@ const (
 type Verdict struct {
 	Status Status
 	Law    Law  // with the forms that held, or that held until the violation
-	Idle   bool // it held only because the output never varied
+	Idle   bool // it held only because the output never varied, or could not be judged
 	Touchy bool // some trial was void, since the function is so ill-conditioned there
 	Fatal  bool // some call hung or crashed
 

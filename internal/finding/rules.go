@@ -39,6 +39,14 @@ func direct(f *check.Function) bool {
 // contrived reports whether the arguments or the outputs of f are not what a caller would see.
 func contrived(f *check.Function) bool { return f.Domain.Entry.Improvised || f.Domain.Entry.Exposed }
 
+// handlesWords reports whether f turns arrays of unsigned integers into anything
+// but one number. Those are text, hashes or the digits of a number, and no samples.
+func handlesWords(f *check.Function) bool {
+	words := slices.ContainsFunc(f.Subject.Params, func(p mrs.Param) bool { return p.Role == mrs.Data && p.Kind == mrs.Uint && p.Rank() > 0 })
+	sample := f.Subject.Sample()
+	return words && (sample == nil || len(sample.Outputs) != 1 || sample.Outputs[0].Rank > 0 || sample.Outputs[0].Kind >= mrs.Bool)
+}
+
 // variesSettings reports whether the data of f has single numbers that go to a
 // constructor. A rate or a span of time is no sample, and zero may be no valid setting.
 func variesSettings(f *check.Function) bool {
@@ -73,7 +81,7 @@ var (
 func awkward(f *check.Function) (found []*Finding) {
 	doc := f.Decl.Doc.Text()
 	for _, v := range f.Verdicts {
-		if v.Status != mrs.Violated || v.Idle || contrived(f) || variesSettings(f) {
+		if v.Status != mrs.Violated || v.Idle || contrived(f) || variesSettings(f) || handlesWords(f) {
 			continue
 		}
 		c := v.Counterexample

@@ -22,7 +22,7 @@ var counts = regexp.MustCompile(`(?i)len|size|idx|index|^arg`)
 // and whether it has options. It returns "" for a function that fits no row.
 func shapeOf(f *check.Function) (shape string, tuned bool) {
 	e, sample := f.Domain.Entry, f.Subject.Sample()
-	if contrived(f) || sample == nil || f.Verdict(mrs.Deterministic, "").Status == mrs.Violated {
+	if contrived(f) || sample == nil || handlesWords(f) || f.Verdict(mrs.Deterministic, "").Status == mrs.Violated {
 		return "", false
 	}
 	var data []*harness.Leaf

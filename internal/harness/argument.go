@@ -97,7 +97,10 @@ func (d *draft) ways(name string, t types.Type, depth int) []way {
 		ways = append(ways, func() (string, bool) { return d.table(name, t, u) })
 	case *types.Interface:
 		if path, expr, ok := strings.Cut(harmlessValues[t.String()], "."); ok {
-			return []way{func() (string, bool) { return d.scope.Import(path, path) + "." + expr, true }}
+			if path != d.pkg.PkgPath {
+				expr = d.scope.Import(path, path) + "." + expr
+			}
+			return []way{func() (string, bool) { return expr, true }}
 		}
 		if (ways == nil || d.options.Varied) && load.HoldsFloats(t) {
 			for _, other := range d.implementers(t) {

@@ -91,7 +91,7 @@ func (p *Program) build(ctx context.Context, funcs []*load.Func, o Options) erro
 	}
 
 	s := p.Start(ctx)
-	s.err = s.start()
+	s.running()
 	if err := s.Close(); err != nil {
 		return err
 	}

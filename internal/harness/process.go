@@ -1,0 +1,129 @@
+package harness
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/internal/proc"
+	"github.com/metamorph-go/metamorph/mrs"
+)
+
+// The limits that a worker cannot watch by itself, in time by the clock.
+const (
+	// startLimit bounds the initialisation of the user's package.
+	startLimit = time.Minute
+	// answerLimit bounds a call that keeps the worker's watchdog from running, as a loop in assembly does.
+	answerLimit = 7 * worker.IdleLimit
+)
+
+// A process is a running worker.
+type process struct {
+	cmd      *exec.Cmd
+	pipes    [2]*os.File
+	requests *bufio.Writer
+	replies  *bufio.Reader
+	output   proc.Head
+	greeting string // the start of the output, which no call printed
+
+	deadline *time.Timer
+	received atomic.Int64
+	stuck    atomic.Bool // it was killed at a deadline
+}
+
+func (program *Program) start(ctx context.Context) (*process, error) {
+	p := &process{cmd: proc.Command(ctx, program.binary), greeting: program.greeting}
+	requestsIn, requestsOut, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	repliesIn, repliesOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, requestsIn.Close(), requestsOut.Close())
+	}
+	p.pipes = [2]*os.File{requestsOut, repliesIn}
+	p.requests, p.replies = bufio.NewWriterSize(requestsOut, 1<<16), bufio.NewReaderSize(repliesIn, 1<<16)
+	in, errIn := proc.Inherit(p.cmd, requestsIn)
+	out, errOut := proc.Inherit(p.cmd, repliesOut)
+	p.cmd.Dir = program.workspace.Scratch
+	p.cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d %d", worker.PipesVariable, in, out), "GOMAXPROCS=1", "GOTRACEBACK=none")
+	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
+	if err := errors.Join(errIn, errOut, p.cmd.Start(), requestsIn.Close(), repliesOut.Close()); err != nil {
+		return nil, errors.Join(err, requestsOut.Close(), repliesIn.Close())
+	}
+	repliesIn.Fd() // makes reads block, which halves the cost of a call
+	p.deadline = time.AfterFunc(startLimit, p.giveUp)
+	if _, ok := p.receive(); !ok {
+		cause, _ := p.wait()
+		return nil, fmt.Errorf("%s does not start: its initialisation %s", program.Package.PkgPath, cause.Message)
+	}
+	return p, nil
+}
+
+// exchange sends a request, and reports false if the worker died before its reply.
+func (p *process) exchange(request *worker.Message, limit time.Duration) (worker.Message, bool) {
+	p.deadline.Reset(limit)
+	_ = request.Send(p.requests) // if it fails, so does receive
+	return p.receive()
+}
+
+func (p *process) receive() (worker.Message, bool) {
+	reply, err := worker.Receive(p.replies)
+	p.deadline.Stop()
+	p.received.Add(1)
+	return reply, err == nil
+}
+
+// giveUp kills the worker at a deadline. It first waits a little, since the
+// deadline may have passed only because this process was suspended.
+func (p *process) giveUp() {
+	before := p.received.Load()
+	if time.Sleep(time.Second); p.received.Load() == before {
+		p.stuck.Store(true)
+		p.kill()
+	}
+}
+
+func (p *process) kill() { _ = proc.Kill(p.cmd) } // it may be dead already
+
+// wait waits for the worker to end, and returns why it did and what it printed.
+func (p *process) wait() (mrs.Outcome, string) {
+	_, _, _ = p.pipes[0].Close(), p.pipes[1].Close(), p.cmd.Wait() // the status tells all
+	output := strings.TrimPrefix(string(p.output), p.greeting)
+	if p.stuck.Load() {
+		return mrs.Outcome{Failure: mrs.Hung, Message: "did not return and had to be killed, as in an endless loop"}, output
+	}
+	return causeOfDeath(p.cmd.ProcessState.ExitCode(), output), output
+}
+
+func causeOfDeath(status int, output string) mrs.Outcome {
+	crash := func(format string, args ...any) mrs.Outcome {
+		return mrs.Outcome{Failure: mrs.Crashed, Message: fmt.Sprintf(format, args...)}
+	}
+	switch {
+	case status == worker.StatusBusy:
+		return mrs.Outcome{Failure: mrs.Hung, Message: fmt.Sprintf("ran for over %v, as in an endless loop", worker.TimeLimit)}
+	case status == worker.StatusIdle:
+		return mrs.Outcome{Failure: mrs.Hung, Message: fmt.Sprintf("was blocked for over %v", worker.IdleLimit)}
+	case strings.Contains(output, "fatal error: stack overflow"):
+		return crash("overflowed the stack")
+	case strings.Contains(output, "out of memory"), strings.Contains(output, "cannot allocate memory"):
+		return crash("ran out of memory in a huge allocation (the limit is %d MB)", worker.MemoryLimit>>20)
+	}
+	for line := range strings.Lines(output) {
+		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			return crash("crashed with %s", strings.TrimSpace(line))
+		}
+	}
+	if status < 0 {
+		return crash("was killed by a signal")
+	}
+	return crash("called os.Exit(%d)", status)
+}
