@@ -18,6 +18,7 @@ const (
 	example      = "examples/stats"
 	stats        = "montanaflynn/stats"
 	gonum        = "gonum"
+	standard     = "the standard library"
 	long         = "a function of 500 statements"
 	longer       = "a function of 5,000 statements"
 	machine      = "150 guarded transitions"
@@ -47,6 +48,8 @@ func prepare(input, dir string) error {
 		return write(table(4_000))
 	case manyRows:
 		return write(table(40_000))
+	case standard:
+		return write(map[string]string{"go.mod": goMod})
 	case example:
 		err = errors.Join(os.CopyFS(dir, os.DirFS(example)), os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o666))
 	case stats:

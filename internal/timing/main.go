@@ -34,19 +34,26 @@ func jobs() []job {
 		}
 	}
 	on("predict ./...", example, stats, long, longer, gonum)
-	on("predict std", example)
+	on("predict std", standard)
 	on("graph ./...", example, longer, gonum)
 	on("kernel ./...", example, stats, gonum)
 	on("evaluate --protocol library --relations permutative,additive,multiplicative", example)
 	on("train --corpus --relations permutative,additive,multiplicative --out my.model .", example)
 	on("check .", example, stats, long, longer)
 	on("check ./mat", gonum)
+	on("check ./...", gonum)
+	on("check math/... sort slices strconv image/color", standard)
 	on("report .", example, stats)
 	on("cover .", example, stats, long, longer)
+	on("cover ./blas/gonum", gonum)
 	on("falsify .", example, stats, long, longer)
+	on("falsify ./stat/distuv ./stat/combin ./floats", gonum)
 	on("mutate --no-cache .", example, stats, long, longer)
+	on("mutate --no-cache ./stat ./floats ./interp ./spatial/r3", gonum)
 	on("perturb .", example, stats, long)
+	on("perturb ./stat", gonum)
 	on("gen .", example, stats, longer) // last, since it adds tests
+	on("gen ./stat", gonum)
 	on("efsm generate model.yaml", machine, largeMachine)
 	on("oracle train --data log.csv --target y --out y.oracle", rows, manyRows)
 	on("oracle judge --model y.oracle --data log.csv", rows, manyRows)
@@ -107,7 +114,7 @@ func (j job) measure(binary, dir string) error {
 	if runtime.GOOS == "darwin" { // which counts bytes
 		peak >>= 10
 	}
-	name, _, _ := strings.Cut(j.command, " --")
+	name, _, _ := strings.Cut(strings.Replace(j.command, " --no-cache", "", 1), " --")
 	fmt.Printf("| `%s` | %s | %.1f | %.1f | %d |\n", name, j.input, elapsed.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peak)
 	return nil
 }
