@@ -151,7 +151,7 @@ func cancelling(f *check.Function) (found []*Finding) {
 		return nil
 	}
 	for _, v := range f.Verdicts {
-		if v.Law.Relation == mrs.LargeShift && v.Status == mrs.Violated {
+		if v.Law.Relation == mrs.LargeShift && v.Status == mrs.Violated && v.Counterexample.Want.Kind.IsFloat() {
 			found = append(found, &Finding{Relation: v.Law.Name(), Reason: Cancellation, Verdict: v,
 				Because: "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does"})
 		}
