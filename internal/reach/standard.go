@@ -28,7 +28,7 @@ var allowed = strings.Fields(`
 
 // nearSystem lists the trees that are harmless only as programs use them. Their
 // own functions send signals, map memory or open files, so none is called directly.
-var nearSystem = strings.Fields(`crypto/rand log os reflect runtime sync time unique weak`)
+var nearSystem = strings.Fields(`crypto/rand internal log os reflect runtime sync time unique weak`)
 
 func harmless(fn *types.Func) bool {
 	path := fn.Pkg().Path()
