@@ -1,11 +1,59 @@
 package load
 
 import (
+	"context"
 	"fmt"
+	"go/token"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 )
+
+// LooseFiles is the go command's import path for files that it takes as a package by themselves.
+const LooseFiles = "command-line-arguments"
+
+// find returns the packages that match the patterns. If those name files of
+// packages, it returns the whole packages, and the files too: by itself, a file
+// lacks its tests and the rest of its package, and cannot be imported.
+func (c Config) find(ctx context.Context, mode packages.LoadMode, fset *token.FileSet, patterns []string) (found []*packages.Package, named []string, err error) {
+	named, paths := c.owners(ctx, patterns)
+	if named != nil {
+		patterns = paths
+	}
+	found, err = c.list(ctx, mode, fset, patterns)
+	return found, named, err
+}
+
+// owners returns the files that the patterns name and the import paths of their
+// packages, or nil unless each pattern is a source file of a package.
+func (c Config) owners(ctx context.Context, patterns []string) (files, paths []string) {
+	var folders []string
+	for _, file := range patterns {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(c.Dir, file)
+		}
+		file, err := filepath.Abs(file)
+		if err != nil || filepath.Ext(file) != ".go" {
+			return nil, nil
+		}
+		files, folders = append(files, file), append(folders, filepath.Dir(file))
+	}
+	if files == nil {
+		return nil, nil
+	}
+	found, _ := c.list(ctx, packages.NeedName|packages.NeedFiles, nil, folders) // outside a module there are none
+	for _, file := range files {
+		i := slices.IndexFunc(found, func(p *packages.Package) bool { return p.Errors == nil && slices.Contains(p.GoFiles, file) })
+		if i < 0 {
+			return nil, nil
+		}
+		paths = append(paths, found[i].PkgPath)
+	}
+	return files, paths
+}
 
 // Files returns the source files whose path ends in a pattern such as "mean.go" or "stat/q*.go",
 // and the one that the pattern names from the current folder. It is an error if there are none.

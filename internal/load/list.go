@@ -22,6 +22,7 @@ type Listing struct {
 
 	config   Config
 	patterns []string
+	named    []string // see Package.Named
 }
 
 // List finds the packages that match the patterns, or "." if there are none.
@@ -29,7 +30,7 @@ type Listing struct {
 func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
 	const mode = packages.LoadImports | packages.NeedDeps | packages.NeedExportFile | packages.NeedModule | packages.NeedTypesSizes
 	fset := token.NewFileSet()
-	roots, err := c.find(ctx, mode, fset, patterns)
+	roots, named, err := c.find(ctx, mode, fset, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +40,7 @@ func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
 			p.IllTyped = p.IllTyped || imported.IllTyped
 		}
 	}
-	return &Listing{NewChecker(fset, roots), roots, c, patterns}, nil
+	return &Listing{NewChecker(fset, roots), roots, c, patterns, named}, nil
 }
 
 func (l *Listing) read(p *packages.Package) (*Package, *BrokenError) {
@@ -54,6 +55,7 @@ func (l *Listing) read(p *packages.Package) (*Package, *BrokenError) {
 	if err != nil {
 		return nil, &BrokenError{p.ID, "does not compile: " + err.Error()}
 	}
+	pkg.Named = l.named
 	pkg.declare(l.config)
 	return pkg, nil
 }

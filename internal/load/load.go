@@ -45,7 +45,8 @@ type Program struct {
 // A Package is a package that compiles.
 type Package struct {
 	*packages.Package
-	Funcs []*Func // those that Config.Func keeps, in source order
+	Funcs []*Func  // those that Config.Func and Named keep, in source order
+	Named []string // the files that the patterns name; nil if they name packages
 
 	byObject map[*types.Func]*Func
 }
@@ -53,8 +54,19 @@ type Package struct {
 // Lookup returns the declaration of fn, or nil if that is in another package.
 func (p *Package) Lookup(fn *types.Func) *Func { return p.byObject[fn] }
 
+// Runnable returns an error if p is only some files, which no program can import.
+func (p *Package) Runnable() error {
+	if p.PkgPath == LooseFiles {
+		return errors.New("these files are in no package of the current module, so they cannot be run; see \"go help mod init\", or pass --tags if a build constraint leaves them out")
+	}
+	return nil
+}
+
 // Writable returns an error if p is not the user's own, so that no test may be written into it.
 func (p *Package) Writable() error {
+	if err := p.Runnable(); err != nil {
+		return err
+	}
 	if p.Module == nil || !p.Module.Main {
 		return fmt.Errorf("%s is not part of your module, so tests cannot be written into it; run this in a checkout of it", p.PkgPath)
 	}
@@ -104,7 +116,7 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 		mode |= packages.NeedExportFile
 	}
 	prog := &Program{Config: c, Fset: token.NewFileSet()}
-	loaded, err := c.find(ctx, mode, prog.Fset, patterns)
+	loaded, named, err := c.find(ctx, mode, prog.Fset, patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +131,7 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 			prog.Broken = append(prog.Broken, &BrokenError{p.ID, firstProblem(p)})
 			continue
 		}
-		pkg := &Package{Package: p}
+		pkg := &Package{Package: p, Named: named}
 		pkg.declare(c)
 		prog.Packages = append(prog.Packages, pkg)
 	}
@@ -129,8 +141,8 @@ func Packages(ctx context.Context, c Config, patterns ...string) (*Program, erro
 	return prog, nil
 }
 
-// find returns the packages that match the patterns, sorted by import path.
-func (c Config) find(ctx context.Context, mode packages.LoadMode, fset *token.FileSet, patterns []string) ([]*packages.Package, error) {
+// list returns the packages that match the patterns, sorted by import path.
+func (c Config) list(ctx context.Context, mode packages.LoadMode, fset *token.FileSet, patterns []string) ([]*packages.Package, error) {
 	found, err := packages.Load(&packages.Config{Context: ctx, Mode: mode, Dir: c.Dir, BuildFlags: c.BuildFlags(), Fset: fset}, patterns...)
 	if err != nil {
 		// The go command's own words are the useful part.
@@ -170,7 +182,8 @@ func (p *Package) declare(c Config) {
 
 func (c Config) keeps(f *Func) bool {
 	addedByCgo := strings.HasPrefix(f.Short, "_") && !slices.Contains(f.Pkg.GoFiles, f.Pos.Filename)
-	return !addedByCgo && c.matches(f.Name, f.Short, f.Obj.Name())
+	named := f.Pkg.Named == nil || slices.Contains(f.Pkg.Named, f.Pos.Filename)
+	return !addedByCgo && named && c.matches(f.Name, f.Short, f.Obj.Name())
 }
 
 // KeepsName reports whether Func keeps a function of which only the full name is known.

@@ -26,7 +26,7 @@ type Options struct {
 
 // Run gives each mutant of pkg a verdict. Tests that fail or are flaky with no mutant are an error.
 func Run(ctx context.Context, c load.Config, pkg *load.Package, o Options) (*Report, error) {
-	if o.Funcs == nil && c.Func != nil {
+	if o.Funcs == nil && (c.Func != nil || pkg.Named != nil) {
 		o.Funcs = append([]*load.Func{}, pkg.Funcs...) // not nil, even if there are none
 	}
 	p, err := instrument.New(pkg)

@@ -33,6 +33,9 @@ type Workspace struct {
 
 // New returns a workspace with no changes.
 func New(ctx context.Context, c load.Config, pkg *load.Package) (*Workspace, error) {
+	if err := pkg.Runnable(); err != nil {
+		return nil, err
+	}
 	scratch, err := os.MkdirTemp("", "metamorph-")
 	if err != nil {
 		return nil, err

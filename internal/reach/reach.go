@@ -37,7 +37,7 @@ func Analyze(prog *load.Program) *Analysis {
 	}
 	a.standard = map[*types.Package]bool{}
 	for pkg := range packages.Postorder(roots) {
-		if a.standard[pkg.Types] = pkg.Module == nil && pkg.PkgPath != "command-line-arguments"; !a.standard[pkg.Types] {
+		if a.standard[pkg.Types] = pkg.Module == nil && pkg.PkgPath != load.LooseFiles; !a.standard[pkg.Types] {
 			for _, file := range pkg.Syntax {
 				a.index(pkg.TypesInfo, file)
 			}
