@@ -22,6 +22,7 @@ var (
 		`remov|delet|insert|append|\bputs?\b|plac(e[sd]?|ing)\b|\binto\b|accumulat|\bcopies\b|compact|will be|\b(are|is) (\w+ed|set) (to|by|with)\b`)
 	setAsNoun   = regexp.MustCompile(`(?i)\b(a|the|two|both|each|given|data|sample|point) sets?\b`)
 	commandName = regexp.MustCompile(`^(Put|Push|Pop|Next|Apply|Do|Make|Scale|Normali[sz]e|Clear|Reset|Read|Scan|Load|Unmarshal|Decode|Copy|Add|Sub|Mul|Div)([A-Z0-9]|$)|(To|Assign)$`)
+	mutableName = regexp.MustCompile(`\b(mut(able)?|in ?place)\b`)
 	outputName  = regexp.MustCompile(`(?i)^(dst|dest|out|res|ret|buf|work|tmp|temp|scratch|target|acc|state|z$)`)
 )
 
@@ -41,7 +42,7 @@ func changedInput(f *check.Function) []*Finding {
 		case !leaf.Direct || f.Subject.Params[w.Arg].Role > mrs.Weights || outputName.MatchString(leaf.Name):
 		case promisesNoChange.MatchString(doc) && len(f.Subject.With(mrs.Data)) == 1 && !admitsChange.MatchString(promisesNoChange.ReplaceAllString(doc, "")) && !pointer:
 			return impure(v, "its doc comment says that it does not change "+leaf.Name)
-		case saysItChanges(f.Obj.Name(), doc, leaf.Name):
+		case saysItChanges(f.Obj.Name(), doc, leaf.Name), namedMutable(leaf.Type):
 		case (leaf.Receiver || pointer) && handedBack, pointer && leaf.Rank == 0, leaf.Receiver && pointer && !settled:
 			// It is how Go code says that it works in place.
 		case handedBack && !strings.HasPrefix(doc, " returns"):
@@ -68,6 +69,15 @@ func saysItChanges(function, doc, param string) bool {
 		}
 	}
 	return false
+}
+
+// namedMutable reports whether the name of a type, such as MutableVector, says that its values get changed.
+func namedMutable(t types.Type) bool {
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := t.(interface{ Obj() *types.TypeName })
+	return ok && mutableName.MatchString(strings.Join(words(named.Obj().Name()), " "))
 }
 
 func impure(v mrs.Verdict, because string) []*Finding {
