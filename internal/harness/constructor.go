@@ -42,7 +42,7 @@ func (p *planner) constructorsOf(named *types.Named) []constructor {
 	scope := named.Obj().Pkg().Scope()
 	var funcs []*types.Func
 	for _, name := range scope.Names() {
-		if fn, ok := scope.Lookup(name).(*types.Func); ok && p.scope.Sees(fn) && p.safe(fn) {
+		if fn, ok := scope.Lookup(name).(*types.Func); ok && returns(fn, named) && p.scope.Sees(fn) && p.safe(fn) {
 			funcs = append(funcs, fn)
 		}
 	}
@@ -50,16 +50,26 @@ func (p *planner) constructorsOf(named *types.Named) []constructor {
 	return p.making(named, funcs)
 }
 
+// returns reports whether the first result of fn is a named, or a pointer to one.
+func returns(fn *types.Func, named *types.Named) bool {
+	results := fn.Signature().Results()
+	return results.Len() > 0 && isOrPointsTo(results.At(0).Type(), named)
+}
+
+// isOrPointsTo ignores type arguments. It compares the bare names first, which is far cheaper.
+func isOrPointsTo(t types.Type, named *types.Named) bool {
+	other := load.Named(t)
+	return other != nil && other.Obj().Name() == named.Obj().Name() &&
+		types.TypeString(other.Origin(), nil) == types.TypeString(named.Origin(), nil)
+}
+
 // making returns those of funcs that return a named or a pointer to one, and do not need one.
 func (p *planner) making(named *types.Named, funcs []*types.Func) []constructor {
-	is := func(v *types.Var) bool {
-		other := load.Named(v.Type())
-		return other != nil && types.TypeString(other.Origin(), nil) == types.TypeString(named.Origin(), nil)
-	}
+	is := func(v *types.Var) bool { return isOrPointsTo(v.Type(), named) }
 	var found []constructor
 	for _, fn := range funcs {
 		sig, name := fn.Signature(), p.scope.Object(fn)
-		if n := sig.Results().Len(); n == 0 || n > 2 || !is(sig.Results().At(0)) || slices.ContainsFunc(load.Inputs(sig), is) {
+		if !returns(fn, named) || sig.Results().Len() > 2 || slices.ContainsFunc(load.Inputs(sig), is) {
 			continue
 		}
 		if sig.TypeParams().Len() > 0 {
