@@ -181,6 +181,8 @@ func (l *learner) refusal(r *mrs.Run) error {
 	switch r.Outcome.Failure {
 	case mrs.Hung, mrs.Crashed:
 		return fmt.Errorf("%s %s; fix that, or %s", call, r.Outcome.Message, advice)
+	case mrs.Succeeded:
+		return fmt.Errorf("it gave only nil, NaN or infinity for the inputs that were tried (%s); %s", firstLine(r.Answer()), advice)
 	case mrs.Unmet:
 		return errors.New("no input that was tried meets its //metamorph:requires; mark a //metamorph:generator for its types")
 	}
