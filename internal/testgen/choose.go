@@ -16,10 +16,7 @@ func (s *Selection) Inspect(f *check.Function) {
 	if sample := f.Subject.Sample(); f.Prints() || f.Domain.Entry.Exposed && sample != nil && len(sample.Outputs) > 8 {
 		return
 	}
-	// A function that breaks one identity on rare inputs may break others on rarer ones.
-	erratic := slices.ContainsFunc(f.Verdicts, func(v mrs.Verdict) bool {
-		return v.Status == mrs.Violated && v.Counterexample.Class == mrs.Zeros && !v.Counterexample.Runs[0].Finite()
-	})
+	erratic := slices.ContainsFunc(f.Verdicts, unstable)
 	var claims []claim
 	for _, c := range candidates(f) {
 		again := c.screen(f, s.Rounds)
@@ -37,6 +34,13 @@ func (s *Selection) Inspect(f *check.Function) {
 	if slices.ContainsFunc(kept, func(c claim) bool { return c.Relation.Family != mrs.Purity }) {
 		s.add(f, kept...)
 	}
+}
+
+// unstable reports whether a function broke an identity on rare inputs, or lost its
+// digits to cancellation. It may then break other identities on rarer ones.
+func unstable(v mrs.Verdict) bool {
+	return v.Status == mrs.Violated &&
+		(v.Law.Relation == mrs.LargeShift || v.Counterexample.Class == mrs.Zeros && !v.Counterexample.Runs[0].Finite())
 }
 
 func (c *claim) screen(f *check.Function, rounds int) mrs.Verdict {
