@@ -35,6 +35,11 @@ func (d *Domain) Subject(s *harness.Session, seed uint64) *mrs.Subject {
 	}
 }
 
+// Approximates reports whether the function takes a tolerance, and so may be off by that much.
+func (d *Domain) Approximates() bool {
+	return slices.ContainsFunc(d.Params, func(p mrs.Param) bool { return p.Role == mrs.Option && toleranceName.MatchString(p.Name) })
+}
+
 func (d *Domain) clone() *Domain {
 	c := *d
 	c.Params = slices.Clone(d.Params)

@@ -56,7 +56,10 @@ func (c *claim) screen(f *check.Function, rounds int) mrs.Verdict {
 func (c *claim) hedge(f *check.Function, erratic bool) (rounds int) {
 	switch r := c.Relation; {
 	case r.Family == mrs.Purity, r.Family == mrs.Edge && hasForm(c.Law, mrs.AnError, mrs.APanic):
-	case erratic, r.Positive, r.Descriptive():
+	case r.Family == mrs.Edge: // its rounds are short
+		c.usual = true
+		return 12
+	case erratic, f.Domain.Approximates(), r.Positive, r.Descriptive():
 		c.usual = true
 		return 4
 	case fragile(f, c.Law):
