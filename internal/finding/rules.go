@@ -79,9 +79,12 @@ var (
 )
 
 func awkward(f *check.Function) (found []*Finding) {
+	if contrived(f) || variesSettings(f) || handlesWords(f) {
+		return nil
+	}
 	doc := f.Decl.Doc.Text()
 	for _, v := range f.Verdicts {
-		if v.Status != mrs.Violated || v.Idle || contrived(f) || variesSettings(f) || handlesWords(f) {
+		if v.Status != mrs.Violated || v.Idle {
 			continue
 		}
 		c := v.Counterexample

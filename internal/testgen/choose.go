@@ -79,7 +79,7 @@ func candidates(f *check.Function) []claim {
 		}
 		return holds
 	}
-	sample := f.Subject.Sample()
+	sample, modes := f.Subject.Sample(), modesOf(f)
 	several := sample != nil && len(sample.Outputs) > 1 && len(sample.Outputs) <= 12
 	for _, v := range f.Verdicts {
 		r := v.Law.Relation
@@ -91,7 +91,7 @@ func candidates(f *check.Function) []claim {
 			continue
 		}
 		if !r.Descriptive() && r != mrs.LargeShift && r != mrs.HugeScale && r != mrs.TinyScale {
-			for _, m := range modes(f) {
+			for _, m := range modes {
 				c := claim{Law: mrs.Law{Relation: r, Only: v.Law.Only}, given: m}
 				add(c.screen(f, 1), m)
 			}
@@ -100,8 +100,8 @@ func candidates(f *check.Function) []claim {
 	return found
 }
 
-// modes returns the values of the first option that has only a few.
-func modes(f *check.Function) (all []*mode) {
+// modesOf returns the values of the first option that has only a few.
+func modesOf(f *check.Function) (all []*mode) {
 	const few = 4
 	for i, p := range f.Subject.Params {
 		values := p.Choices
