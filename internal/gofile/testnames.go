@@ -5,24 +5,25 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/metamorph-go/metamorph/internal/load"
 )
 
 // TakeTestNames adds to Taken what the package's test files in dir declare, but for the named files.
 func (s *Scope) TakeTestNames(dir string, except ...string) error {
-	entries, err := os.ReadDir(dir)
+	paths, err := load.TestFiles(dir)
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), "_test.go") || slices.Contains(except, entry.Name()) {
+	for _, path := range paths {
+		if slices.Contains(except, filepath.Base(path)) {
 			continue
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, entry.Name()), nil, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 		if err != nil {
 			return err
 		}

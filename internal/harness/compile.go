@@ -16,6 +16,7 @@ import (
 
 	"github.com/metamorph-go/metamorph/internal/gofile"
 	"github.com/metamorph-go/metamorph/internal/harness/worker"
+	"github.com/metamorph-go/metamorph/internal/load"
 	"github.com/metamorph-go/metamorph/internal/observe"
 	"github.com/metamorph-go/metamorph/internal/overlay"
 	"github.com/metamorph-go/metamorph/internal/proc/limit"
@@ -166,11 +167,9 @@ func (p *Program) putSources(plan *planner) (string, error) {
 
 // hideTests keeps the go command from the test files, whose package clauses no longer agree with the rest.
 func (p *Program) hideTests() error {
-	entries, err := os.ReadDir(p.Package.Dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), "_test.go") {
-			err = errors.Join(err, p.workspace.Put(entry.Name(), []byte("package command\n")))
-		}
+	files, err := load.TestFiles(p.Package.Dir)
+	for _, file := range files {
+		err = errors.Join(err, p.workspace.Put(filepath.Base(file), []byte("package command\n")))
 	}
 	return err
 }

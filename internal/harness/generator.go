@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ func (p *planner) findGenerators() error {
 			p.generators = append(p.generators, f.Obj)
 		}
 	}
-	paths, err := filepath.Glob(filepath.Join(p.pkg.Dir, "*_test.go"))
+	paths, err := load.TestFiles(p.pkg.Dir)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/token"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -81,4 +82,17 @@ func (l *Listing) Files(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("no source file of the packages matches %q", pattern)
 	}
 	return matched, nil
+}
+
+// TestFiles returns the paths of the test files in dir, whatever their build constraints.
+func TestFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var paths []string
+	for _, entry := range entries {
+		// The go command ignores some names, such as those of an editor's locks.
+		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_' {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths, err
 }

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,22 +14,19 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/metamorph-go/metamorph/internal/instrument"
+	"github.com/metamorph-go/metamorph/internal/load"
 )
 
 // TestFiles returns the test files in dir, whatever their build constraints, with names resolved
 // within each. One that does not parse has the syntax that does; the build will report it.
 func TestFiles(dir string) ([]*instrument.File, error) {
-	entries, err := os.ReadDir(dir)
+	paths, err := load.TestFiles(dir)
 	if err != nil {
 		return nil, err
 	}
 	var files []*instrument.File
-	for _, entry := range entries {
-		// The go command ignores some names, such as those of an editor's locks.
-		if name := entry.Name(); entry.IsDir() || !strings.HasSuffix(name, "_test.go") || name[0] == '.' || name[0] == '_' {
-			continue
-		}
-		f := &instrument.File{Path: filepath.Join(dir, entry.Name())}
+	for _, path := range paths {
+		f := &instrument.File{Path: path}
 		if f.Text, err = os.ReadFile(f.Path); err != nil {
 			return nil, err
 		}
