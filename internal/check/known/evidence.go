@@ -273,6 +273,12 @@ func (t *tally) recognised() string {
 func (e *examiner) show(t *tally, d *Departure) *Departure {
 	r := e.shrink(t)
 	d.Args, d.Tolerance = r.call.run.Args, 2*r.tolerance
+	d.Reference = func(run *law.Run) (got, want []float64) {
+		if r := e.compare(t.candidate, &call{run: run}); r != nil && len(r.got) == len(r.want) {
+			return r.got, r.want
+		}
+		return nil, nil
+	}
 	first := 0 // of the output's numbers in the view
 	for _, d.Output = range t.view.outputs {
 		d.Want = r.call.run.Outputs[d.Output]

@@ -60,7 +60,12 @@ type Departure struct {
 	Output    int // among [law.Run.Outputs]
 	Want      law.Value
 	Tolerance float64
+	Reference Reference
 }
+
+// A Reference returns the numbers that a call gave, and those that a formula gives for the same
+// arguments. It wants NaN where anything will do, and returns nil if the formula says nothing of the call.
+type Reference func(*law.Run) (got, want []float64)
 
 // A Report is what became of a function: it equals a formula, departs from one, or neither.
 type Report struct {

@@ -166,13 +166,7 @@ func (s *Subject) blame(args []law.Value, call interp.Call, c *comparison) (*Fau
 		return nil, trace.Path{}
 	}
 	all := numbersOf(call)
-	var nodes []int32
-	for _, n := range all {
-		if n.Kind.IsFloat() {
-			nodes = append(nodes, n.Node)
-		}
-	}
-	finer := s.exact(c.trace, fine, nodes, nil)
+	finer := s.exact(c.trace, fine, floatNodes(all), nil)
 	if c.moved(finer) > c.epsilon*c.size { // the true value is zero, or too ill-conditioned to know
 		return nil, trace.Path{}
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Subjects bool
 	// Fix, if set, chooses the findings for which a fix is sought.
 	Fix func(*Finding) bool
+	// Found, if set, is given each finding that is to be shown, while the program of its package is still open.
+	Found func(*Finding)
 }
 
 // Run checks prog, and looks for findings.
@@ -75,6 +77,11 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 		a.Findings, a.Silenced = merge(slices.Concat(a.Findings, a.Silenced, found))
 		if pending = nil; o.Fix != nil {
 			a.suggestFixes(ctx, prog.Config, pkg, a.Findings, o)
+		}
+		for _, f := range a.Findings {
+			if o.Found != nil && f.Func.Package == pkg {
+				o.Found(f)
+			}
 		}
 	}
 	var err error

@@ -36,7 +36,7 @@ var cancellation = &Rule{
 				p.HoldBack(what, "the difference is slight, or is the shift itself")
 			default:
 				found := p.Violation(v.Law.Name(), v, "it holds for a small c, and a stable algorithm loses no more digits to a large one than the input does")
-				found.Remedy = locateLoss(f)
+				found.Remedy, found.Arithmetic = locateLoss(f)
 				p.Report(found)
 			}
 		}
@@ -72,11 +72,11 @@ func losesDigits(c *law.Counterexample) bool {
 }
 
 // locateLoss says where the digits go and what to do about it, if the arithmetic of f can be watched.
-func locateLoss(f *check.Function) string {
+func locateLoss(f *check.Function) (remedy string, _ *precision.Fault) {
 	if s, err := precision.New(f); err == nil {
 		if fault := s.LostDigits(); fault != nil {
-			return strings.TrimSpace("It " + fault.String() + ". " + fault.Remedy)
+			return strings.TrimSpace("It " + fault.String() + ". " + fault.Remedy), fault
 		}
 	}
-	return ""
+	return "", nil
 }

@@ -73,7 +73,7 @@ func checkArithmetic(p *Pass, what, because string, search func(*precision.Subje
 		found.Case, found.Test = nil, elementTest(f, fault)
 	}
 	found.Relation, found.Because, found.Remedy, found.At, found.Cause = p.rule.Name, because, fault.Remedy, fault.At, fault.At.String()
-	found.Message = f.Short + " " + fault.String()
+	found.Message, found.Arithmetic = f.Short+" "+fault.String(), fault
 	if holder == f.Func { // of all who reach the operation, this is the one to show
 		found.Weight = p.rule.Weight + 0.05
 	}

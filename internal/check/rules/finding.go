@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/check/known"
+	"github.com/metamorph-go/metamorph/internal/check/precision"
 	"github.com/metamorph-go/metamorph/internal/law"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
@@ -31,6 +33,10 @@ type Finding struct {
 	Law  *law.Law `json:"-"`
 	Case *Case    `json:"-"`
 	Test string   `json:"-"`
+
+	// What a plot of the fault is drawn from, if the rule has it.
+	Arithmetic *precision.Fault `json:"-"`
+	Reference  known.Reference  `json:"-"`
 
 	Affected []*load.Func `json:"-"` // the functions that Callers names
 	Alike    []*load.Func `json:"-"` // those of them that had a finding of the same Cause

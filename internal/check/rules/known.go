@@ -32,7 +32,7 @@ var knownFunction = &Rule{
 			p.HoldBack(d.Because, d.Doubt)
 		default:
 			f := p.Wrong(Case{Args: d.Args, Output: d.Output, Want: d.Want, Tolerance: d.Tolerance})
-			f.Relation, f.Because, f.Weight = "known", d.Because, d.Weight
+			f.Relation, f.Because, f.Weight, f.Reference = "known", d.Because, d.Weight, d.Reference
 			f.Message = fmt.Sprintf("%s departs from %s", p.Func.Short, d.Formula.Noun)
 			f.restored = func(g *check.Function) bool {
 				equals := known.Examine(describe(g)).Equals
@@ -140,6 +140,17 @@ func noteNumbers(k *known.Function, t types.Type, sizes types.Sizes) {
 	} else if named {
 		k.Hedge = "its numbers have types of their own"
 	}
+}
+
+// Textbook returns the noun of the formula that f equals, or "". It calls f.
+func Textbook(f *check.Function) string {
+	if synthetic(f) || f.Domain.Entry.Unbuilt != nil && !direct(f) {
+		return ""
+	}
+	if formula := known.Examine(describe(f)).Equals; formula != nil {
+		return formula.Noun
+	}
+	return ""
 }
 
 // isQuery reports whether f is named after something that it computes and returns, such as a median.

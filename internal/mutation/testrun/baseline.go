@@ -30,6 +30,13 @@ func (p *program) measure(ctx context.Context) error {
 	if refusal := whole.refusal(); refusal != "" {
 		p.Notes = append(p.Notes, fmt.Sprintf("the tests of %s pass, though one %s", p.tested.ImportPath, refusal))
 	}
+	if p.options.together {
+		p.whole.sites = append(p.whole.sites, whole.early...)
+		if whole.order != nil {
+			p.tests = append(plain, p.whole)
+		}
+		return nil
+	}
 	for _, site := range whole.early {
 		p.pkg.Sites[site].Dropped = "it runs before a fault can be switched on"
 	}

@@ -47,6 +47,8 @@ type Options struct {
 	// OnlyReaching promises that, unless a site is dropped, the caller will try
 	// only tests that reach a site. The others then need not be measured.
 	OnlyReaching bool
+
+	together bool // the tests of a package run only all at once, for [Reached]
 }
 
 // A Suite is the built tests of one package, and of those that import it. Its methods may be called concurrently.

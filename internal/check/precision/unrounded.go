@@ -1,0 +1,48 @@
+package precision
+
+import (
+	"math"
+
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/check/precision/bigmath"
+	"github.com/metamorph-go/metamorph/internal/check/precision/interp"
+	"github.com/metamorph-go/metamorph/internal/law"
+)
+
+// Unrounded returns the numbers of all the outputs of a call of f, as its code gives them without rounding.
+// It has NaN for one that is no float or cannot be known, and is nil if the call cannot be interpreted.
+func Unrounded(f *check.Function, args []law.Value) []float64 {
+	machine, err := f.Package.Interpreter().Machine(f.Domain.Entry, f.Package.Program.Scope)
+	if err != nil {
+		return nil
+	}
+	o := interp.Options{Steps: sampleSteps, Scale: func(int, int) float64 { return 0 }}
+	for _, p := range f.Domain.Params {
+		o.Written = append(o.Written, p.Written)
+	}
+	call, err := machine.Call(args, o)
+	if err != nil {
+		return nil
+	}
+	numbers := numbersOf(call)
+	rough, exact := call.Trace.Exact(coarse, floatNodes(numbers), nil), call.Trace.Exact(fine, floatNodes(numbers), nil)
+	values := make([]float64, len(numbers))
+	for i, n := range numbers {
+		values[i] = math.NaN()
+		if n.Kind.IsFloat() && rough[n.Node] != nil && exact[n.Node] != nil {
+			if x := bigmath.Float64(exact[n.Node]); math.Abs(x-bigmath.Float64(rough[n.Node])) <= 0x1p-52*math.Abs(x) {
+				values[i] = x
+			}
+		}
+	}
+	return values
+}
+
+func floatNodes(numbers []interp.Number) (nodes []int32) {
+	for _, n := range numbers {
+		if n.Kind.IsFloat() {
+			nodes = append(nodes, n.Node)
+		}
+	}
+	return nodes
+}
