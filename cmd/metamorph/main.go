@@ -26,6 +26,7 @@ var version string
 func main() { os.Exit(run()) }
 
 func run() int {
+	paceCollections()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
