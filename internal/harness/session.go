@@ -35,7 +35,8 @@ type Session struct {
 	request worker.Message
 	err     error
 
-	setbacks int // screenings that were given up
+	readings []float64 // of the last call of a batch
+	setbacks int       // screenings and batches that were given up
 }
 
 // A Death is a call that hung or crashed.
@@ -126,7 +127,7 @@ func (s *Session) ask(e *Entry, args []law.Value, write func(request *worker.Mes
 	return outcome, nil
 }
 
-// maxSetbacks is how many screenings may kill a worker before the session makes no more.
+// maxSetbacks is how many screenings and batches may kill a worker before the session makes no more.
 const maxSetbacks = 4
 
 // Screen checks a law within the worker, given the entries of the subject and its partners,

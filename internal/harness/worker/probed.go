@@ -13,3 +13,28 @@ const (
 func probed(table []interface{}, fn law.Func, setting int, readings *[]float64) law.Func {
 	return around(fn, func() { table[beginSlot].(func(int))(setting) }, func() { *readings = table[endSlot].(func() []float64)() })
 }
+
+// prober returns a function that makes a call with the probes on, and replies with its outcome and their readings.
+func (w *server) prober(b Binding, setting int) func(args []law.Value, reply *Message) {
+	var readings []float64
+	var call law.Callable
+	if fn := w.table[b.Func]; b.Observers == nil {
+		call = w.callable(probed(w.table, fn, setting, &readings), b)
+	} else { // the methods that are asked about the result belong to the call
+		call = probed(w.table, w.callable(fn, b), setting, &readings).(law.Callable)
+	}
+	return func(args []law.Value, reply *Message) {
+		readings = nil
+		reply.PutOutcome(call(args))
+		reply.PutFloats(readings)
+	}
+}
+
+// probeAll answers a batch of calls.
+func (w *server) probeAll(request, reply *Message) {
+	w.share = 10 // a batch gains nothing on a slow call
+	probe := w.prober(request.TakeBinding(), request.TakeInt())
+	for n := request.TakeInt(); n > 0; n-- {
+		probe(request.TakeValues(), reply)
+	}
+}

@@ -39,6 +39,7 @@ const (
 	Screened              // the verdict on a law
 	Sequenced             // the outcomes of a sequence of calls
 	Observed              // what a written test would see of a call
+	Batched               // the outcomes and readings of several probed calls
 )
 
 // Serve answers requests to call the functions in table, until the pipe is closed.
@@ -79,6 +80,10 @@ func (w *server) answer(request, reply *Message) {
 		w.screen(request, reply)
 		return
 	}
+	if mode == Batched {
+		w.probeAll(request, reply)
+		return
+	}
 	if mode == Sequenced {
 		w.runSequence(request, reply)
 		return
@@ -96,13 +101,7 @@ func (w *server) answer(request, reply *Message) {
 		reply.PutOutcome(w.callable(traced(fn, &stack), b)(args))
 		reply.putFrames(stack)
 	case Probed:
-		var readings []float64
-		if b.Observers == nil {
-			reply.PutOutcome(w.callable(probed(w.table, fn, setting, &readings), b)(args))
-		} else { // the methods that are asked about the result belong to the call
-			reply.PutOutcome(probed(w.table, w.callable(fn, b), setting, &readings).(law.Callable)(args))
-		}
-		reply.PutFloats(readings)
+		w.prober(b, setting)(args, reply)
 	default:
 		reply.PutOutcome(w.callable(fn, b)(args))
 	}

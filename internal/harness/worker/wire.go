@@ -117,12 +117,15 @@ func (m *Message) PutFloats(xs []float64) {
 }
 
 // TakeFloats removes a list of numbers from the front.
-func (m *Message) TakeFloats() []float64 {
+func (m *Message) TakeFloats() []float64 { return m.TakeFloatsInto(nil) }
+
+// TakeFloatsInto is like TakeFloats, but uses the memory of xs if that is enough.
+func (m *Message) TakeFloatsInto(xs []float64) []float64 {
 	n := m.TakeInt()
-	if n == 0 {
-		return nil
+	if cap(xs) < n {
+		xs = make([]float64, n)
 	}
-	xs := make([]float64, n)
+	xs = xs[:n]
 	for i := range xs {
 		xs[i] = math.Float64frombits(binary.LittleEndian.Uint64(m.data[8*i:]))
 	}

@@ -69,6 +69,7 @@ type Search struct {
 	deaths  []*Trial // that hung or crashed; the session may have seen others
 	archive archive
 	recent  memo
+	queue   []*Trial // to be made together
 	refused *Trial // the first that was not valid
 }
 
@@ -94,6 +95,9 @@ func (t *Trial) price() int {
 
 // How many steps, and how many numbers in its arguments, take as long as a call.
 const stepsPerCall, numbersPerCall = 1024, 128
+
+// batchSize is the most calls that go to the worker together. More would gain little.
+const batchSize = 32
 
 // maxDeaths is how many calls of a search may hang or crash before its search ends.
 const maxDeaths = 4
@@ -124,40 +128,84 @@ func (h *Search) tame() {
 
 // Try makes a call that is no part of the search.
 func (h *Search) Try(x []law.Value) *Trial {
-	t := &Trial{Args: x}
-	if h.Admit != nil {
-		admitted, ok := h.Admit(slices.Clone(x))
-		if !ok {
-			return t
-		}
-		t.Args = admitted
+	t, admitted := h.admit(x)
+	if admitted {
+		outcome, readings := h.Session.Probe(h.Entry, t.Args, h.Func.Entry.ID)
+		h.fill(t, outcome, readings)
 	}
-	var readings []float64
-	t.Outcome, readings = h.Session.Probe(h.Entry, t.Args, h.Func.Entry.ID)
-	if t.Outcome.Failure >= law.Hung {
+	return t
+}
+
+// admit returns a trial that is yet to be made, and reports whether it may be.
+func (h *Search) admit(x []law.Value) (*Trial, bool) {
+	if h.Admit == nil {
+		return &Trial{Args: x}, true
+	}
+	if admitted, ok := h.Admit(slices.Clone(x)); ok {
+		return &Trial{Args: admitted}, true
+	}
+	return &Trial{Args: x}, false
+}
+
+// fill notes what came of a trial.
+func (h *Search) fill(t *Trial, outcome law.Outcome, readings []float64) {
+	if t.Outcome = outcome; outcome.Failure >= law.Hung {
 		h.deaths = append(h.deaths, t)
 		h.tame()
 	}
 	t.Trace = h.probes.Trace(readings)
-	t.Valid = t.At(h.Func.Entry) != nil && !t.Stopped() && t.Outcome.Failure != law.Unmet
-	return t
+	t.Valid = t.At(h.Func.Entry) != nil && !t.Stopped() && outcome.Failure != law.Unmet
 }
 
 // Evaluate makes a call, and learns from it.
 func (h *Search) Evaluate(x []law.Value) *Trial {
 	t := h.Try(x)
+	h.learn(t)
+	return t
+}
+
+func (h *Search) learn(t *Trial) {
 	h.Calls++
 	h.spent += t.price()
 	t.number, t.elapsed = h.Calls, time.Since(h.started)
 	if !t.Valid {
 		h.refused = cmp.Or(h.refused, t)
-		return t
+		return
 	}
 	if h.Watch != nil {
 		h.Watch(t)
 	}
 	h.archive.enter(t)
+}
+
+// enqueue returns a trial that is not valid until flush has made it.
+func (h *Search) enqueue(x []law.Value) *Trial {
+	t, admitted := h.admit(x)
+	if admitted {
+		h.queue = append(h.queue, t)
+	} else {
+		h.learn(t)
+	}
 	return t
+}
+
+// flush makes the queued calls, and learns from them. It drops those after the end of
+// the search, and those after a death, which were drawn before the space was tamed.
+func (h *Search) flush() {
+	batch := make([][]law.Value, len(h.queue))
+	for i, t := range h.queue {
+		batch[i] = t.Args
+	}
+	deaths := len(h.Session.Deaths)
+	h.Session.ProbeAll(h.Entry, batch, h.Func.Entry.ID, func(i int, outcome law.Outcome, readings []float64) bool {
+		h.fill(h.queue[i], outcome, readings)
+		h.learn(h.queue[i])
+		return len(h.Session.Deaths) == deaths && !h.over()
+	})
+	if n := len(h.queue); n > 0 && h.queue[n-1].number == 0 {
+		h.recent = memo{} // it holds trials that were dropped
+	}
+	h.queue = h.queue[:0]
 }
 
 // Witness returns a trial that took b, if any did.
@@ -182,8 +230,11 @@ func (h *Search) Sample(n int) {
 
 // Draw evaluates n random inputs.
 func (h *Search) Draw(n int) {
-	for i := 0; i < n && !h.over(); i++ {
-		h.Evaluate(h.Space.Random(h.rand))
+	for n > 0 && !h.over() {
+		for ; n > 0 && len(h.queue) < batchSize && h.spent+len(h.queue) < h.options.Budget; n-- {
+			h.enqueue(h.Space.Random(h.rand))
+		}
+		h.flush()
 	}
 }
 

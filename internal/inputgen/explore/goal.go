@@ -2,7 +2,6 @@ package explore
 
 import (
 	"go/ast"
-	"slices"
 	"time"
 
 	"github.com/metamorph-go/metamorph/internal/inputgen/branch"
@@ -53,10 +52,18 @@ func (g *Goal) Boundary(b branch.Branch) *Goal {
 
 // Met reports whether some trial has met the goal.
 func (g *Goal) Met() bool {
+	if g.branch.Site == nil {
+		g.review()
+	}
+	return g.reached()
+}
+
+// reached is like Met, but is quick, and may not know yet of a trial that was made for another goal.
+func (g *Goal) reached() bool {
 	if g.branch.Site != nil {
 		return g.search.Witness(g.branch) != nil
 	}
-	return g.Nearest() != nil && g.cost == optimize.Cost{}
+	return g.best != nil && g.best.Valid && g.cost == optimize.Cost{}
 }
 
 // Nearest returns the valid trial of least cost, or nil if none was valid.
@@ -112,43 +119,3 @@ const unmetLevel = 1 << 30
 // ready reports whether g is worth a search yet. A branch is not until some
 // call has got to its site, since the turns on the way there are goals too.
 func (g *Goal) ready() bool { return g.branch.Site == nil || g.search.archive.reached(g.branch.Site) }
-
-// Pursue searches until the goals are met or the budget is spent. Each open
-// goal gets a short search in turn, and then a longer one, so that no
-// infeasible goal starves the others.
-func (h *Search) Pursue(goals []*Goal) {
-	open := slices.Clone(goals)
-	for effort := 64; !h.over(); effort = min(2*effort, 4096) {
-		if open = slices.DeleteFunc(open, (*Goal).Met); len(open) == 0 {
-			return
-		}
-		// An answer of everyday size makes a better test, so the first rounds look for one.
-		h.Space.Gentle = effort <= 256 && h.spent < h.options.Budget/8
-		h.Draw(effort / 4)
-		noneReady := !slices.ContainsFunc(open, (*Goal).ready)
-		for _, g := range open {
-			if !h.over() && (noneReady || g.ready()) && !g.Met() {
-				h.search(g, effort)
-			}
-		}
-	}
-}
-
-func (h *Search) search(g *Goal, effort int) {
-	// The nearest trial may be a dead end, so others that got somewhere get their turn.
-	var starts [][]law.Value
-	corpus := h.archive.corpus
-	for range min(len(corpus), 1+effort/512) {
-		starts = append(starts, corpus[h.rand.IntN(len(corpus))].Args)
-	}
-	if g.review(); g.best != nil && (effort < 256 || h.rand.IntN(3) > 0) {
-		starts = slices.Insert(starts, 0, g.best.Args)
-	}
-	h.Space.Focus(h.Func.Pkg.TypesInfo, g.focus)
-	limit := h.spent + effort
-	h.options.Optimiser.Minimise(optimize.Problem[[]law.Value]{
-		Space: h.Space, Budget: effort, Starts: starts,
-		Cost: func(x []law.Value) optimize.Cost { return g.judge(h.recall(x)) },
-		Stop: func() bool { return h.spent >= limit || h.over() },
-	}, h.rand.Uint64())
-}

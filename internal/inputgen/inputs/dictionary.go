@@ -38,8 +38,9 @@ func newDictionary(constants []constant.Value) dictionary {
 	return dictionary{slices.Compact(d.numbers), slices.Compact(d.words)}
 }
 
-// Focus favours the constants of one condition, until it is called again. The condition may be nil.
-func (s *Space) Focus(info *types.Info, condition ast.Node) {
+// Focused returns a view of s that favours the constants of one condition, which may be nil.
+// Taming either tames both.
+func (s Space) Focused(info *types.Info, condition ast.Node) *Space {
 	var constants []constant.Value
 	if e, ok := condition.(ast.Expr); ok {
 		for n := range ast.Preorder(e) {
@@ -51,6 +52,7 @@ func (s *Space) Focus(info *types.Info, condition ast.Node) {
 	if s.focus = s.all; constants != nil {
 		s.focus = newDictionary(constants)
 	}
+	return &s
 }
 
 func (s *Space) dictionary(r *rand.Rand) dictionary {

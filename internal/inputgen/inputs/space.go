@@ -167,8 +167,10 @@ func (s *Space) withCell(x []law.Value, leaf, at int, c cell) []law.Value {
 // Size counts the numbers and letters in some arguments.
 func Size(x []law.Value) int {
 	n := 0
-	for _, v := range x {
-		n += len(v.Nums) + len(v.Text) + Size(v.Parts)
+	for i := range x {
+		if n += len(x[i].Nums) + len(x[i].Text); x[i].Parts != nil {
+			n += Size(x[i].Parts)
+		}
 	}
 	return n
 }

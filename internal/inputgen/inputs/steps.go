@@ -15,14 +15,19 @@ const (
 	alikeVariable
 )
 
+var (
+	matrixLengths = []int{rowsVariable, colsVariable, alikeVariable}
+	vectorLengths = []int{rowsVariable, alikeVariable}
+)
+
 func (s *Space) lengthVariables(leaf int) []int {
 	switch slot := &s.slots[leaf]; {
 	case slot.openCols():
-		return []int{rowsVariable, colsVariable, alikeVariable}
+		return matrixLengths
 	case slot.openRows() && len(s.slots) > 1:
-		return []int{rowsVariable, alikeVariable}
+		return vectorLengths
 	case slot.openRows():
-		return []int{rowsVariable}
+		return vectorLengths[:1]
 	}
 	return nil
 }

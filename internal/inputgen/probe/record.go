@@ -46,6 +46,7 @@ var state struct {
 	// The second half of sites takes the readings of the calls in a contract, which do not count.
 	sites   []site
 	touched []int
+	numbers []float64 // what End returned
 	on      bool
 	root    int  // the entry site of the function under test
 	entered bool // its arguments are made, and it has begun
@@ -85,15 +86,17 @@ func forget() {
 }
 
 // End switches the probes off, and returns the number of steps and then the readings.
+// They are valid until its next call.
 func End() []float64 {
 	state.on = false
-	numbers := append(make([]float64, 0, 1+Width*len(state.touched)), float64(state.steps))
+	numbers := append(state.numbers[:0], float64(state.steps))
 	for _, i := range state.touched {
 		if r := &state.sites[i].reading; i < len(state.sites)/2 {
 			numbers = append(numbers, float64(i), float64(r.Hits[0]), float64(r.Hits[1]),
 				r.Margin[0], r.Margin[1], r.Unit, float64(r.Lag), r.Last.False-r.Last.True)
 		}
 	}
+	state.numbers = numbers
 	return numbers
 }
 

@@ -1,0 +1,29 @@
+// Package subjects holds functions to search.
+package subjects
+
+import "os"
+
+// Chain has conditions that each lie behind the last, and one that cannot be true.
+func Chain(a, b, c, d int, xs []float64) int {
+	switch {
+	case len(xs) < 0:
+		return -1
+	case a != 4711:
+		return 0
+	case b != 3*a:
+		return 1
+	case c != b-17:
+		return 2
+	case d != c+a:
+		return 3
+	}
+	return 4
+}
+
+// Fragile ends the process for one input in three.
+func Fragile(n uint8) uint8 {
+	if n%3 == 0 {
+		os.Exit(3)
+	}
+	return n
+}
