@@ -18,15 +18,15 @@ func coverCommand() *cobra.Command {
 		Use:   "cover [PKG...]",
 		Short: "Search for inputs that reach every branch",
 		Long: `Cover searches for inputs that make each condition of a function true and false.
-It is guided by how near each call came, so it gets past b == 3*a+17 and into thin
-bands of floats. For a branch that it does not reach, it shows the nearest call
+It is guided by how near each call came, so it can satisfy a condition such as
+b == 3*a+17. For a branch that it does not reach, it shows the nearest call
 and the condition that stopped it.
 
-With --write it puts a small table of those calls, with what each does today, into
+With --write it puts those calls, with the results that they give today, into
 ` + cover.Tests.FileName() + `. Otherwise it changes none of your files.
 
 A --path lists lines: N=true or N=false for an if, N=3 for a loop that must run
-three times, and a bare N for a line to reach. The optimisers:
+three times, and a bare N for a line to reach. The values of --optimiser are:
 
 ` + coverOptimiserTable(),
 		Example: `  metamorph cover ./...
@@ -35,7 +35,7 @@ three times, and a bare N for a line to reach. The optimisers:
   metamorph cover --path calendar.go:12=false,20=3,24=true`,
 	}
 	var o cover.Options
-	searcher := searchFlags(cmd, 30000, cover.Tests, "write the inputs as table-driven tests")
+	searcher := searchFlags(cmd, 30000, cover.Tests, "write the inputs as tests")
 	flags := cmd.Flags()
 	path := func(s string) (err error) {
 		o.Path, err = cover.ParsePath(s)
@@ -44,7 +44,7 @@ three times, and a bare N for a line to reach. The optimisers:
 	flags.Func("line", "reach only the statement at `file:line`", path)
 	flags.Func("path", "take only the path `file:steps`", path)
 	cmd.MarkFlagsMutuallyExclusive("line", "path")
-	flags.BoolVar(&o.Boundary, "boundary", false, "also pull inputs onto both sides of each comparison")
+	flags.BoolVar(&o.Boundary, "boundary", false, "also find the nearest input on each side of each comparison")
 	verbose := flags.BoolP("verbose", "v", false, "show every input, and every branch that was not reached")
 	threshold := flags.Float64("threshold", 0, "exit with status 1 if less than `percent` of the branches are reached")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

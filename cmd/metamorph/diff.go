@@ -19,9 +19,9 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff {--since REF [PKG...] | OLD NEW}",
 		Short: "Run two versions of the code, and show what behaves differently",
-		Long: `Diff runs two versions of the code on the same inputs, and shows a shrunk call for
-each difference in a result, an error, a panic or a changed argument. Rounding is no
-difference. Any other sets exit status 1.
+		Long: `Diff runs two versions of the code on the same inputs, and shows a small call for
+each difference in a result, an error, a panic or a changed argument. A difference
+sets exit status 1, unless it is only one of rounding.
 
 With --since, the old version is the commit at which this branch left REF, and the new
 one is the working tree. Diff runs the exported functions that can reach a change.

@@ -85,9 +85,10 @@ func efsmGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate MODEL",
 		Short: "Generate a test suite from a model",
-		Long: `Generate finds a sequence for each transition, then tests of boundaries, of the
-store after each transition, and against the model's mutants. It always ends. If a
-transition that is not blocked stays unreached, it says why and exits with status 1.
+		Long: `Generate finds a sequence of calls that takes each transition. It adds tests of the
+boundaries of each guard, of the variables after each transition, and for small faults
+that it puts into the model. If it cannot reach a transition that the model does not
+mark as blocked, it says why and exits with status 1.
 
 With --write it saves the suite as a Go test that adds nothing to go.mod.
 The first time, it also writes an adapter, which is then yours to edit.`,
@@ -99,7 +100,7 @@ The first time, it also writes an adapter, which is then yours to edit.`,
 	o := new(suite.Defaults())
 	efsmMethodFlag(cmd, o)
 	asJSON := jsonFlag(cmd)
-	verbose := cmd.Flags().BoolP("verbose", "v", false, "also list the store checks, and what is left open")
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "also list the checks of the variables, and what could not be tested")
 	pattern := cmd.Flags().String("write", "", "write the suite as a Go test into this `package`")
 	typeName := cmd.Flags().String("type", "", "bind a new adapter to the type of this `name` (default: the one whose methods fit best)")
 	var config load.Config
@@ -141,7 +142,8 @@ func efsmCheckCommand() *cobra.Command {
 		Use:   "check MODEL",
 		Short: "Find guards that overlap and transitions that cannot be taken",
 		Long: `Check reads a model, and exits with status 1 if two guards can both be true or a
-transition cannot be reached. It gives a witness for the first, and a reason for the second.`,
+transition cannot be reached. It shows the calls that lead to the overlap, or says why
+the transition is not reached.`,
 		Example: `  metamorph efsm check account.yaml`,
 		Args:    cobra.ExactArgs(1),
 	}

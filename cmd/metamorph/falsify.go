@@ -24,7 +24,7 @@ func falsifyCommand() *cobra.Command {
   - panics, as on an index out of range or a division by zero.
 
 A panic that only rejects bad arguments does not count. Each violation comes with
-a shrunk input, and sets exit status 1. Contracts stand in a doc comment:
+a small input, and sets exit status 1. Contracts stand in a doc comment:
 
   //metamorph:requires lo <= hi
   //metamorph:ensures lo <= result && result <= hi

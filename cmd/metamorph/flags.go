@@ -42,7 +42,7 @@ func seedFlag(cmd *cobra.Command) *uint64 {
 
 func jobsFlag(cmd *cobra.Command) *int {
 	jobs := runtime.GOMAXPROCS(0)
-	cmd.Flags().Func("jobs", "run `n` jobs at a time (default: one a core)", func(s string) (err error) {
+	cmd.Flags().Func("jobs", "run `n` jobs at a time (default: one for each core)", func(s string) (err error) {
 		if jobs, err = strconv.Atoi(s); err != nil || jobs < 1 {
 			return fmt.Errorf("%q is not a whole number above zero", s)
 		}

@@ -21,11 +21,14 @@ import (
 func genCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gen [PKG...]",
-		Short: "Write a short Go test for each function: recorded calls, and the laws that hold",
+		Short: "Write a short Go test for each function",
 		Long: `Gen writes a test of at most 20 lines for each exported function into
-` + testgen.Tests.FileName() + `. A test has a few recorded calls, chosen for the mutants
-that they kill, and a few laws that hold. The tests of a module share one package,
-` + load.SupportFolder + `, which gen writes too. Running it again changes nothing.
+` + testgen.Tests.FileName() + `. A test records a few calls with the results that they
+give today, so read those once. It also states a few laws, such as that the order
+of the data does not matter, and tries each on many inputs.
+
+The tests of a module share one package, ` + load.SupportFolder + `, which gen writes
+too. Running gen again on the same code changes nothing.
 
 With --func it replaces the tests of the matching functions, and keeps the others.`,
 		Example: `  metamorph gen ./... && go test ./...

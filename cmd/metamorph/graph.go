@@ -18,15 +18,15 @@ func graphCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "graph [PKG... | FILE.dot...]",
 		Short: "Draw the control-flow graphs of functions",
-		Long: `Graph prints the post-processed control-flow graph of each function: one atomic
-operation a node. It also redraws DOT files, such as Soot's. SVG needs no Graphviz.`,
+		Long: `Graph prints the control-flow graph of each function, with one operation in each
+node. It also redraws DOT files, such as Soot's. SVG needs no Graphviz.`,
 		Example: `  metamorph graph --func '^Mean$' --format svg ./stats > mean.svg
   metamorph graph --out graphs ./...`,
 	}
 	config := packageFlags(cmd)
 	asJSON := jsonFlag(cmd)
 	name := cmd.Flags().String("format", "dot", "`name` of the format: dot, svg or json")
-	dir := cmd.Flags().String("out", "", "write one file a function into this `folder`")
+	dir := cmd.Flags().String("out", "", "write a file for each function into this `folder`")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *asJSON {

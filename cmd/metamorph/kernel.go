@@ -22,9 +22,10 @@ func kernelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "kernel [DIR | PKG...]",
 		Short: "Print the similarity of every two functions",
-		Long: `Kernel prints the random-walk kernel of every two graphs as CSV: a header, and
-then one row a graph, sorted by name. The graphs are the DOT files of a folder,
-or the functions of Go packages. Similarities run from 0 to 1, unless --raw.`,
+		Long: `Kernel measures how alike every two control-flow graphs are, by counting the walks
+that they share. It prints CSV, with a row for each graph, sorted by name. The graphs
+are the DOT files of a folder, or the functions of Go packages. Similarities run from
+0 to 1, unless you pass --raw.`,
 		Example: `  metamorph kernel ./stats
   metamorph kernel --raw --lambda 0.5 --length 6 graphs/`,
 	}

@@ -48,10 +48,12 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "metamorph",
 		Short: "Test numeric code when nobody knows the right answer",
-		Long: `Metamorph tests numeric code when nobody knows the right answer.
+		Long: `Metamorph tests numeric code when nobody knows the right answer. It relies on
+metamorphic relations, such as that shuffling some numbers must not change their
+variance. To start, run "metamorph check ./..." in a Go module.
 
-Exit status: 0 nothing to report; 1 findings, violations or a missed threshold;
-2 the command could not run.`,
+Exit status: 0 if there is nothing to report, 1 for findings or a missed threshold,
+and 2 if the command could not run.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

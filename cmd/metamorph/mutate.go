@@ -30,14 +30,14 @@ func mutateCommand() *cobra.Command {
 		Use:   "mutate [PKG...]",
 		Short: "Measure how many small faults the package's tests catch",
 		Long: `Mutate puts one small fault at a time into a package, and runs the package's own
-tests. It shows each mutant that survives as a diff, and prints the mutation score:
-100·D/(N-E), for D dead of N mutants, E of them equivalent to the original.
+tests. Each faulty version is a mutant, and a test that fails on it kills it. Mutate
+shows each survivor as a diff, and prints the percentage of mutants that were killed.
+It changes none of your files, unless --kill asks it to write tests.
 
-Mark a survivor that no test could kill with a comment on its line, or above:
-//metamorph:equivalent [OPERATOR...]. It changes none of your files,
-unless --kill asks it to search for inputs that kill the survivors and write them.
+If a survivor behaves exactly as the original does, leave it out of the score with
+the comment //metamorph:equivalent [OPERATOR...] on its line or above it.
 
-The operators, with a star for the selective set:
+An operator is a kind of fault. A star marks those of the default set, "selective":
 
 ` + mutateOperatorTable(),
 		Example: `  metamorph mutate ./...

@@ -53,7 +53,7 @@ The trainers are:` + trainers.String(),
 	ranges := flags.StringArray("range", nil, "draw an argument from `name=lo..hi` or name=a,b,c; may be repeated")
 	samples := oracleNumberFlag(cmd, "samples", 10000, oracle.MinRows, 10_000_000, "learn from `n` calls of the function")
 	trainerName := flags.String("trainer", fit.Best.Name, "the `name` of the trainer")
-	falseAlarm := oracleNumberFlag(cmd, "false-alarm", 0, 1e-6, 0.5, "the `share` of right rows that may be called wrong (default 0.01, or 0.02 if that is far sharper)")
+	falseAlarm := oracleNumberFlag(cmd, "false-alarm", 0, 1e-6, 0.5, "the `share` of right rows that may be called wrong (default 0.01, or 0.02 if that misses far fewer wrong rows)")
 	maxBlind := oracleNumberFlag(cmd, "max-blind", oracle.MaxBlind, 0, 1, "save no oracle that misses more than this `share` of swapped outputs")
 	effort, config := oracleEffortFlag(cmd), runFlags(cmd)
 	asJSON, seed, jobs := jsonFlag(cmd), seedFlag(cmd), jobsFlag(cmd)

@@ -21,15 +21,15 @@ func perturbCommand() *cobra.Command {
 		Use:   "perturb [PKG...]",
 		Short: "Show where a fault could hide from the package's tests",
 		Long: `Perturb changes the value of a variable just after it is set, at one location at a
-time, while the package's own tests run. A trial is one test with one perturbation
-function. For each location it reports four rates:
+time, while the package's own tests run. A trial runs one test with one such change.
+For each location, perturb reports the share of each of these:
 
   execution    the tests that reach it
   infection    the trials in which the value changed
   propagation  the infected trials that failed; where this is low, a fault could hide
   tolerance    the trials that passed
 
-It changes none of your files. The built-in perturbation functions:
+It changes none of your files. The built-in changes to a value x are:
 ` + builtIn.String(),
 		Example: `  metamorph perturb .
   metamorph perturb --source --func Variance .
@@ -49,7 +49,7 @@ It changes none of your files. The built-in perturbation functions:
 		o.Functions = append(o.Functions, f)
 		return err
 	})
-	flags.IntVar(&o.Trials, "trials", 20, "at most `n` trials a location, drawn at random")
+	flags.IntVar(&o.Trials, "trials", 20, "at most `n` trials at each location, drawn at random")
 	at := flags.StringSlice("at", nil, "only the locations at `file[:line]`")
 	flags.StringSliceVar(&o.Choice.Variables, "var", nil, "only the variables with this `name`")
 	source := flags.Bool("source", false, "print the rates beside the source, not as a table")

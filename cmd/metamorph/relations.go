@@ -12,9 +12,11 @@ import (
 
 func relationsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "relations",
-		Short:   "List the metamorphic relations",
-		Long:    "Relations lists what check runs. A directive may name a category, a relation or a family.",
+		Use:   "relations",
+		Short: "List the metamorphic relations",
+		Long: `Relations lists the changes that check makes to a function's input, and the ways in
+which the output may respond to each. The directives //metamorph:holds and
+//metamorph:ignore take the name of a relation, a family or a category from this list.`,
 		Example: "  metamorph relations | grep scale",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
