@@ -20,19 +20,12 @@ func TestMain(m *testing.M) {
 
 // TestScript runs each file in testdata/script: a module, commands and what they must print.
 func TestScript(t *testing.T) {
-	goEnv := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GOSUMDB", "GOTOOLCHAIN"}
-	out, err := exec.Command("go", append([]string{"env"}, goEnv...)...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	values := strings.Split(string(out), "\n")
+	settings := goSettings(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			for i, name := range goEnv {
-				env.Setenv(name, values[i])
-			}
+			env.Vars = append(env.Vars, settings...)
 			env.Setenv("HOME", env.WorkDir+"/.home")
 			env.Setenv("REPO", testenv.Root())
 			env.Setenv("SHARED", testenv.SharedDir())
@@ -50,6 +43,21 @@ func TestScript(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "browse": browse},
 	})
+}
+
+// goSettings returns the environment that keeps the go command as it is under another home folder.
+func goSettings(t *testing.T) []string {
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GOSUMDB", "GOTOOLCHAIN"}
+	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := strings.Split(string(out), "\n")
+	var settings []string
+	for i, name := range names {
+		settings = append(settings, name+"="+values[i])
+	}
+	return settings
 }
 
 // expectStatus implements "status N program args...".

@@ -2,7 +2,7 @@
 // It has no code of its own.
 //
 //   - release builds the archives of a release.
-//   - timing measures each command, for the table in docs/speed.md.
+//   - timing measures each command, for the table in docs/measurements.md.
 //   - compare measures the optimisers of "metamorph cover" against go test -fuzz.
 //   - crosscheck runs go test, or another command, on each mutant of a report.
 //   - testenv finds the files that some tests need.

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Timing times each command on small and large inputs, and prints the table of docs/speed.md.
+// Timing times each command on small and large inputs, and prints the table of docs/measurements.md.
 //
 // Usage, from the repository's root:
 //
