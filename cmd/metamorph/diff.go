@@ -15,6 +15,8 @@ import (
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
+const diffBudget = 8000
+
 func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff {--since REF [PKG...] | OLD NEW}",
@@ -41,7 +43,7 @@ It changes none of your files, and nothing in git.`,
 	since := flags.String("since", "", "compare with the commit at which this branch left the git `ref`")
 	flags.BoolVar(&o.Exact, "exact", false, "count rounding as a difference too")
 	flags.BoolVar(&o.Extreme, "extreme", false, "also pass floats so large or small that their products overflow or vanish")
-	flags.IntVar(&o.Budget, "budget", 8000, "try about `n` inputs on each changed function; a long one counts as several")
+	flags.IntVar(&o.Budget, "budget", diffBudget, "try about `n` inputs on each changed function; a long one counts as several")
 	flags.DurationVar(&o.Timeout, "timeout", explore.DefaultTimeout, "stop a search after this long, whatever its budget")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		switch {
@@ -95,7 +97,7 @@ type diffDifference struct {
 	Detail       string     `json:"detail,omitempty"`
 	LessAccurate judge.Side `json:"less_accurate,omitempty"`
 
-	short string
+	short, headline string
 }
 
 type diffLines struct {
@@ -109,7 +111,7 @@ type diffLines struct {
 func diffReportOf(found *diff.Report) *diffReport {
 	r := &diffReport{[]diffDifference{}, found.Compared, append([]load.Skip{}, found.Skipped...), []diffLines{}, found.CutShort}
 	for _, d := range found.Differences {
-		r.Differences = append(r.Differences, diffDifference{d.Func.Name, load.Where(d.Func.Pos), d.Kind, d.Source, d.Old, d.New, d.Detail, d.LessAccurate, d.Func.Short})
+		r.Differences = append(r.Differences, diffDifference{d.Func.Name, load.Where(d.Func.Pos), d.Kind, d.Source, d.Old, d.New, d.Detail, d.LessAccurate, d.Func.Short, d.Headline()})
 	}
 	for _, u := range found.Unreached {
 		r.Unreached = append(r.Unreached, diffLines{u.Func.Name, load.Relative(u.Func.Pos.Filename), u.Lines, u.Func.Short})
@@ -117,21 +119,9 @@ func diffReportOf(found *diff.Report) *diffReport {
 	return r
 }
 
-var diffHeadlines = map[judge.Kind]string{
-	judge.Value:    "the results differ",
-	judge.Argument: "an argument is left different",
-	judge.Error:    "the errors differ",
-	judge.Panic:    "the panics differ",
-	judge.Hang:     "one version does not return",
-}
-
 func (r *diffReport) print(w io.Writer) {
 	for _, d := range r.Differences {
-		headline := diffHeadlines[d.Kind]
-		if d.LessAccurate != "" {
-			headline = fmt.Sprintf("the %s version is less accurate", d.LessAccurate)
-		}
-		fmt.Fprintf(w, "%s: %s: %s\n    %s\n    old: %s\n    new: %s\n", d.Pos, d.short, headline, searchAbridge(d.Input), searchAbridge(d.Old), searchAbridge(d.New))
+		fmt.Fprintf(w, "%s: %s: %s\n    %s\n    old: %s\n    new: %s\n", d.Pos, d.short, d.headline, searchAbridge(d.Input), searchAbridge(d.Old), searchAbridge(d.New))
 		if d.Detail != "" {
 			fmt.Fprintf(w, "    %s\n", d.Detail)
 		}

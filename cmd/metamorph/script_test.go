@@ -75,15 +75,3 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("exit status %d, want %d", got, want)
 	}
 }
-
-// browse implements "browse file", which prints a page as Chromium holds it after its scripts have run.
-func browse(ts *testscript.TestScript, _ bool, args []string) {
-	flags := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + ts.MkAbs("browser"), "--dump-dom",
-	}
-	if os.Geteuid() == 0 { // it will not start as root otherwise
-		flags = append(flags, "--no-sandbox")
-	}
-	ts.Check(ts.Exec("chromium", append(flags, "file://"+ts.MkAbs(args[0]))...))
-}

@@ -246,16 +246,16 @@ func extremeScale(name, size string, hazard Hazard, exponents ...int) *Relation 
 func together(r *Relation, name, doc string) *Relation {
 	return &Relation{
 		Name: name, Family: r.Family, Doc: doc, Forms: r.Forms,
-		applies: func(s *Subject, _ []int) bool { return s.measures() != nil },
+		applies: func(s *Subject, _ []int) bool { return s.Measures() != nil },
 		change: func(t *trial) bool {
-			t.targets = append(t.targets, t.subject.measures()...)
+			t.targets = append(t.targets, t.subject.Measures()...)
 			return r.change(t)
 		},
 	}
 }
 
-// measures returns the real options that have no bounds or, if there are none, no upper bound.
-func (s *Subject) measures() []int {
+// Measures returns the real options that have no bounds or, if there are none, no upper bound.
+func (s *Subject) Measures() []int {
 	var free, positive []int
 	for _, i := range s.With(Option) {
 		switch p := &s.Params[i]; {

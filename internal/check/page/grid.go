@@ -1,7 +1,7 @@
 package page
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/check/rules"
@@ -9,59 +9,74 @@ import (
 	"github.com/metamorph-go/metamorph/predict"
 )
 
-// A column is a category or a relation in the grid.
-type column struct{ Name, Family, Doc string }
-
-// A cell is one function's verdict on one relation. The zero cell does not apply.
-type cell struct {
-	Class string
-	Sign  string // says what the colour does, for readers who cannot tell colours apart
-	Title string
+// A grid is what was predicted beside what was observed. It goes into the page
+// as JSON, and the script makes a table of the rows that are asked for.
+type grid struct {
+	Columns []column `json:"columns"`
+	Rows    []row    `json:"rows"`
 }
 
-var signs = map[law.Status]string{law.Holds: "✓", law.Violated: "·", law.Undecided: "?"}
+// A column is a category or a relation.
+type column struct {
+	Name   string `json:"name"`
+	Family string `json:"family"`
+	Doc    string `json:"doc"`
+}
 
-// fillGrid gives each function its cells, and returns the columns in which any has one.
-func fillGrid(functions []functionView) []column {
-	var columns []column
-	for _, c := range law.Categories() {
-		columns = append(columns, column{c.Name, "category", "one of the three categories"})
-	}
-	for _, r := range law.Catalogue() {
-		if !r.Extreme() { // those record behaviour, and are not predicted
-			columns = append(columns, column{r.Name, r.Family, law.Law{Relation: r}.String()})
-		}
-	}
-	find := func(f functionView, c column) int {
-		return slices.IndexFunc(f.Relations, func(r rules.RelationReport) bool { return r.Relation == c.Name })
-	}
-	columns = slices.DeleteFunc(columns, func(c column) bool {
-		return !slices.ContainsFunc(functions, func(f functionView) bool { return find(f, c) >= 0 })
-	})
-	for i := range functions {
-		f := &functions[i]
-		f.Cells = make([]cell, len(columns))
-		for k, c := range columns {
-			if at := find(*f, c); at >= 0 {
-				f.Cells[k] = f.cell(f.Relations[at])
+type row struct {
+	Name     string `json:"name"`
+	Cells    string `json:"cells"`    // a letter for each column, as cellKinds in the script lists them
+	Percents []int  `json:"percents"` // the probability that the model gave each, or -1
+	Faulty   bool   `json:"faulty,omitempty"`
+}
+
+func (w *writer) grid() grid {
+	g := grid{Rows: []row{}}
+	var reports []rules.FunctionReport
+	applies := map[string]bool{}
+	for _, pkg := range w.Audit.Packages {
+		for _, f := range pkg.Functions {
+			g.Rows, reports = append(g.Rows, row{Name: w.name(f.Func)}), append(reports, w.Audit.FunctionReport(f))
+			for _, r := range reports[len(reports)-1].Relations {
+				applies[r.Relation] = true
 			}
 		}
 	}
-	return columns
-}
-
-func (f *functionView) cell(r rules.RelationReport) cell {
-	c := cell{Class: string(r.Status), Sign: signs[r.Status], Title: fmt.Sprintf("%s: %s", r.Relation, r.Status)}
-	if r.Probability != nil {
-		predicted := *r.Probability >= predict.Threshold
-		c.Title += fmt.Sprintf(", predicted with probability %.2f", *r.Probability)
-		if r.Status != law.Undecided && predicted != (r.Status == law.Holds) {
-			c.Class += " surprise"
-			f.Mispredicted++
+	for _, c := range law.Categories() {
+		g.Columns = append(g.Columns, column{c.Name, "category", "one of the three categories"})
+	}
+	for _, r := range law.Catalogue() {
+		if applies[r.Name] && !r.Extreme() { // those record behaviour, and are not predicted
+			g.Columns = append(g.Columns, column{r.Name, r.Family, law.Law{Relation: r}.String()})
 		}
 	}
-	if slices.ContainsFunc(f.Findings, func(found *rules.Finding) bool { return found.Relation == r.Relation }) {
-		c.Class, c.Sign = c.Class+" fault", "✗"
+	for i, f := range reports {
+		g.Rows[i].Faulty = len(f.Findings) > 0
+		for _, c := range g.Columns {
+			letter, percent := cell(f, c.Name)
+			g.Rows[i].Cells, g.Rows[i].Percents = g.Rows[i].Cells+letter, append(g.Rows[i].Percents, percent)
+		}
 	}
-	return c
+	return g
+}
+
+func cell(f rules.FunctionReport, relation string) (letter string, percent int) {
+	i := slices.IndexFunc(f.Relations, func(r rules.RelationReport) bool { return r.Relation == relation })
+	if i < 0 {
+		return " ", -1
+	}
+	r := f.Relations[i]
+	letter, percent = map[law.Status]string{law.Holds: "h", law.Violated: "v", law.Undecided: "u"}[r.Status], -1
+	if r.Probability != nil {
+		percent = int(math.Round(100 * *r.Probability))
+		if predicted := *r.Probability >= predict.Threshold; predicted && r.Status == law.Violated {
+			letter = "V"
+		} else if !predicted && r.Status == law.Holds {
+			letter = "H"
+		}
+	}
+	if slices.ContainsFunc(f.Findings, func(found *rules.Finding) bool { return found.Relation == relation }) {
+		letter = map[bool]string{false: "f", true: "F"}[letter == "V"]
+	}
+	return letter, percent
 }

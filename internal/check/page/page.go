@@ -1,24 +1,27 @@
 // Package page writes the results for some packages as one HTML page that needs nothing else.
 //
-//	err := page.Write(w, prog, audit, nil) // findings, the grid of relations, and each function's laws
+//	err := page.Write(w, &page.Results{Program: prog, Audit: audit})
 //
-// The page holds its own style, script and pictures, and shows the user's text
-// only as text. The package runs nothing and decides nothing: it lays out a
-// [rules.Audit], and the mutants that survived if it is given them.
+// The page answers four questions in order: what is wrong, what a branch changed, what the tests
+// reach or catch, and what each function obeys. The grid of predictions comes last.
+//
+// It holds its own style, script and pictures, and shows the user's text only as text. All but the grid can
+// be read without the script. The package runs nothing and decides nothing: it lays out the [Results].
 package page
 
 import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"io"
 	"strings"
 
-	"github.com/metamorph-go/metamorph/cfg"
+	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/check/baseline"
 	"github.com/metamorph-go/metamorph/internal/check/rules"
-	"github.com/metamorph-go/metamorph/internal/feature/graphs"
-	"github.com/metamorph-go/metamorph/internal/mutation/mutate"
+	"github.com/metamorph-go/metamorph/internal/emit/plot"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
@@ -33,94 +36,93 @@ var (
 	//go:embed page.js
 	script string
 
-	pageTemplate = template.Must(template.New("page").Parse(layout))
+	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
+		"count": count, "where": load.Where, "calls": splitCalls,
+		"svg": func(p *plot.Plot) template.HTML { return template.HTML(p.SVG()) }, // which escapes its labels
+	}).Parse(layout))
 )
 
-// A Mutation is the result of mutation testing.
-type Mutation struct {
-	Summary   string
-	Survivors []mutate.Result
+// Results are what a page shows. Only the first two must be set.
+type Results struct {
+	Program *load.Program
+	Audit   *rules.Audit
+
+	Accepted []*rules.Finding // by a baseline, and so not in Audit
+	Fixed    []baseline.Entry
+	Plots    map[*rules.Finding]*plot.Plot
+	Textbook map[*check.Function]string // the noun of the formula that it equals
+	Branch   *Branch
+	Tests    *Tests
 }
 
 // A view is what the template shows.
 type view struct {
-	Title     string
-	Style     template.CSS
-	Script    template.JS
-	Hash      string // of the script, which is the only one allowed to run
+	*Results
+	Title  string
+	Style  template.CSS
+	Script template.JS
+	Hash   string // of the script, which is the only one allowed to run
+
 	Findings  []findingView
-	Columns   []column
+	Changes   []changeView
+	Tested    *testsView
 	Functions []functionView
 	Skipped   []load.Skip
-	Mutation  *Mutation
-	Mutated   []excerpt
+	Grid      grid
 }
 
-type findingView struct {
-	*rules.Finding
-	Where  string
-	Source []line
+// A writer makes the parts of a view.
+type writer struct {
+	*Results
+	sources
 }
 
-type functionView struct {
-	rules.FunctionReport
-	Label string
-	Cells []cell
-	Laws  []rules.RelationReport
-
-	Source       []line
-	Graph        template.HTML
-	Mispredicted int // relations
-}
-
-// Write writes the page. Mutation may be nil.
-func Write(w io.Writer, prog *load.Program, audit *rules.Audit, mutation *Mutation) error {
+// Write writes the page.
+func Write(out io.Writer, r *Results) error {
 	hash := sha256.Sum256([]byte(script))
+	w := &writer{Results: r, sources: sources{files: map[string][]string{}}}
 	v := view{
-		Style:    template.CSS(style),
-		Script:   template.JS(script),
-		Hash:     base64.StdEncoding.EncodeToString(hash[:]),
-		Mutation: mutation,
-	}
-	sources := newSources(mutation)
-	for _, f := range audit.Findings {
-		v.Findings = append(v.Findings, findingView{f, load.Where(f.At), sources.of(f.Func.Func)})
-	}
-	built, _ := graphs.Of(prog) // a function without a body has no picture
-	pictures := map[*load.Func]*cfg.Graph{}
-	for _, b := range built {
-		pictures[b.Func] = b.Graph
+		Results: r, Style: template.CSS(style), Script: template.JS(script), Hash: base64.StdEncoding.EncodeToString(hash[:]),
+		Findings: w.findings(), Changes: w.changes(), Tested: w.tested(), Functions: w.functions(), Grid: w.grid(),
 	}
 	var paths []string
-	for _, pkg := range audit.Packages {
-		paths, v.Skipped = append(paths, pkg.PkgPath), append(v.Skipped, pkg.Skipped...)
-		for _, f := range pkg.Functions {
-			fv := functionView{FunctionReport: audit.FunctionReport(f), Label: f.Short, Source: sources.of(f.Func)}
-			if len(audit.Packages) > 1 {
-				fv.Label = pkg.Name + "." + f.Short
-			}
-			for _, r := range fv.Relations {
-				fv.Laws = append(append(fv.Laws, r), r.Alone...)
-			}
-			if g := pictures[f.Func]; g != nil {
-				var svg strings.Builder
-				if err := cfg.WriteSVG(&svg, g); err != nil {
-					return err
-				}
-				fv.Graph = template.HTML(svg.String()) // WriteSVG escapes the user's text
-			}
-			v.Functions = append(v.Functions, fv)
+	for _, pkg := range r.Audit.Packages {
+		paths = append(paths, pkg.PkgPath)
+		for _, s := range pkg.Skipped {
+			v.Skipped = append(v.Skipped, load.Skip{Name: w.label(pkg.Package, strings.TrimPrefix(s.Name, pkg.PkgPath+".")), Reason: s.Reason})
 		}
 	}
-	v.Skipped = append(v.Skipped, prog.Broken...)
-	v.Title = strings.Join(paths[:min(3, len(paths))], ", ")
-	if len(paths) > 3 {
-		v.Title += " and others"
+	if v.Title = list(paths, "and"); len(paths) > 3 {
+		v.Title = fmt.Sprintf("%s and %d other packages", paths[0], len(paths)-1)
 	}
-	v.Columns = fillGrid(v.Functions)
-	v.Mutated = sources.withSurvivors(prog)
-	if sources.err != nil {
-		return sources.err
+	if w.err != nil {
+		return w.err
 	}
-	return pageTemplate.Execute(w, v)
+	return pageTemplate.Execute(out, v)
+}
+
+// label returns a name from a package, with the package's own before it if the page has several.
+func (w *writer) label(pkg *load.Package, name string) string {
+	if len(w.Program.Packages) > 1 {
+		return pkg.Name + "." + name
+	}
+	return name
+}
+
+func (w *writer) name(f *load.Func) string { return w.label(f.Pkg, f.Short) }
+
+// count returns "1 test" or "2 tests".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprint(n, " ", noun, "s")
+}
+
+// list joins words as a sentence does, with "and" or "or" before the last.
+func list(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return fmt.Sprint(strings.Join(words[:len(words)-1], ", "), " ", conjunction, " ", words[len(words)-1])
 }

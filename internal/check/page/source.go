@@ -2,106 +2,102 @@ package page
 
 import (
 	"cmp"
-	"go/token"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/metamorph-go/metamorph/internal/mutation/mutate"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
-// A line is a line of source, with the mutants of it that survived.
+// A listing is consecutive lines of source, some of them marked.
+type listing []line
+
 type line struct {
-	Number    int
-	Text      string
-	Survivors []survivor
+	Number int // 0 for one that is not in the file
+	Text   string
+	Mark   mark
+	Notes  []string
 }
 
-type survivor struct {
-	Description string
-	Mutated     string // the line as the mutant has it
-	Covered     bool
+// A mark is the class of a line in the style sheet.
+type mark string
+
+const (
+	atFault   mark = "fault"
+	unreached mark = "unreached"
+	missed    mark = "missed"
+	added     mark = "added"
+	removed   mark = "removed"
+	elided    mark = "elided"
+)
+
+// mark marks a line if the listing has it, and adds notes to it. A line that has notes keeps the mark that came with them.
+func (l listing) mark(number int, m mark, notes ...string) {
+	if i := slices.IndexFunc(l, func(one line) bool { return one.Number == number }); i >= 0 && (notes != nil || l[i].Notes == nil) {
+		l[i].Mark, l[i].Notes = m, append(l[i].Notes, notes...)
+	}
 }
 
-// An excerpt is the source of one function, or one line outside any.
-type excerpt struct {
-	Name, Where string
-	Survivors   int
-	Source      []line
+func (one line) marked() bool { return one.Mark != "" }
+
+// The lines of a listing that is shown whole, and those kept around a mark in a longer one.
+const shortListing, contextLines = 24, 3
+
+// Telling reports whether the listing is worth showing unasked.
+func (l listing) Telling() bool { return len(l) <= shortListing || slices.ContainsFunc(l, line.marked) }
+
+// Excerpt returns a long listing without the lines that are far from any mark.
+func (l listing) Excerpt() listing {
+	if len(l) <= shortListing || !l.Telling() {
+		return l
+	}
+	var kept listing
+	for i, one := range l {
+		if slices.ContainsFunc(l[max(0, i-contextLines):min(len(l), i+contextLines+1)], line.marked) {
+			kept = append(kept, one)
+		} else if kept == nil || kept[len(kept)-1].Mark != elided {
+			kept = append(kept, line{Text: "⋯", Mark: elided})
+		}
+	}
+	return kept
 }
 
-type place struct {
-	file string
-	line int
-}
+// Jumps reports whether the i'th line must state its number, as it does not follow from the last.
+func (l listing) Jumps(i int) bool { return l[i].Number > 0 && (i == 0 || l[i-1].Number == 0) }
 
 // sources reads each file once.
 type sources struct {
-	files     map[string][]string
-	survivors map[place][]survivor
-	err       error
+	files map[string][]string
+	err   error
 }
 
-func newSources(m *Mutation) *sources {
-	s := &sources{files: map[string][]string{}, survivors: map[place][]survivor{}}
-	if m != nil {
-		for _, one := range m.Survivors {
-			at := place{one.Pos.Filename, one.Pos.Line}
-			_, added, _ := strings.Cut(one.Diff(), "\n+")
-			added, _, _ = strings.Cut(added, "\n")
-			s.survivors[at] = append(s.survivors[at], survivor{one.Description(), added, one.Status != mutate.Uncovered})
-		}
+func (s *sources) file(path string) []string {
+	if _, read := s.files[path]; !read {
+		text, err := os.ReadFile(path)
+		s.files[path], s.err = splitLines(text), cmp.Or(s.err, err)
 	}
-	return s
+	return s.files[path]
 }
 
-func (s *sources) lines(file string, first, last int) []line {
-	if _, read := s.files[file]; !read {
-		text, err := os.ReadFile(file)
-		s.files[file], s.err = strings.Split(string(text), "\n"), cmp.Or(s.err, err)
-	}
-	var lines []line
-	for n := first; n <= min(last, len(s.files[file])); n++ {
-		lines = append(lines, line{n, s.files[file][n-1], s.survivors[place{file, n}]})
-	}
-	return lines
+func splitLines(text []byte) []string {
+	return strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n")
 }
 
-// of returns a function with its doc comment.
-func (s *sources) of(f *load.Func) []line {
+// source returns a function with its doc comment.
+func (s *sources) source(f *load.Func) listing { return linesOf(f, s.file(f.Pos.Filename)) }
+
+// linesOf returns a function with its doc comment, given the lines of its file.
+func linesOf(f *load.Func, file []string) listing {
 	start := f.Decl.Pos()
 	if f.Decl.Doc != nil {
 		start = f.Decl.Doc.Pos()
 	}
-	// A //line comment may name a file that is not there.
-	first, last := f.Pkg.Fset.PositionFor(start, false), f.Pkg.Fset.PositionFor(f.Decl.End(), false)
-	return s.lines(first.Filename, first.Line, last.Line)
+	return numbered(file, f.Pkg.Position(start).Line, f.EndLine())
 }
 
-// withSurvivors returns the code in which mutants survived, that with the most first.
-func (s *sources) withSurvivors(prog *load.Program) []excerpt {
-	var excerpts []excerpt
-	shown := map[place]bool{}
-	for _, f := range prog.Funcs() {
-		if len(s.survivors) == 0 {
-			break
-		}
-		e := excerpt{Name: f.Short, Where: load.Where(f.Pos), Source: s.of(f)}
-		for _, l := range e.Source {
-			e.Survivors += len(l.Survivors)
-			shown[place{f.Pos.Filename, l.Number}] = true
-		}
-		if e.Survivors > 0 {
-			excerpts = append(excerpts, e)
-		}
+func numbered(file []string, first, last int) (l listing) {
+	for n := first; n <= min(last, len(file)); n++ {
+		l = append(l, line{Number: n, Text: file[n-1]})
 	}
-	for at, survivors := range s.survivors {
-		if !shown[at] {
-			where := load.Where(token.Position{Filename: at.file, Line: at.line})
-			excerpts = append(excerpts, excerpt{"outside any function", where, len(survivors), s.lines(at.file, at.line, at.line)})
-		}
-	}
-	slices.SortFunc(excerpts, func(a, b excerpt) int { return cmp.Or(b.Survivors-a.Survivors, cmp.Compare(a.Where, b.Where)) })
-	return excerpts
+	return l
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/metamorph-go/metamorph/internal/law"
 )
 
-// Unrounded returns the numbers of all the outputs of a call of f, as its code gives them without rounding.
-// It has NaN for one that is no float or cannot be known, and is nil if the call cannot be interpreted.
-func Unrounded(f *check.Function, args []law.Value) []float64 {
+// Unrounded returns f as its code would be without rounding, or nil if it cannot be interpreted. The result
+// gives the numbers of all the outputs of a call, with NaN for one that is no float or cannot be known.
+func Unrounded(f *check.Function) func(args []law.Value) []float64 {
 	machine, err := f.Package.Interpreter().Machine(f.Domain.Entry, f.Package.Program.Scope)
 	if err != nil {
 		return nil
@@ -20,10 +20,16 @@ func Unrounded(f *check.Function, args []law.Value) []float64 {
 	for _, p := range f.Domain.Params {
 		o.Written = append(o.Written, p.Written)
 	}
-	call, err := machine.Call(args, o)
-	if err != nil {
-		return nil
+	return func(args []law.Value) []float64 {
+		call, err := machine.Call(args, o)
+		if err != nil {
+			return nil
+		}
+		return exactNumbers(call)
 	}
+}
+
+func exactNumbers(call interp.Call) []float64 {
 	numbers := numbersOf(call)
 	rough, exact := call.Trace.Exact(coarse, floatNodes(numbers), nil), call.Trace.Exact(fine, floatNodes(numbers), nil)
 	values := make([]float64, len(numbers))

@@ -1,0 +1,3 @@
+module example.com/plotted
+
+go 1.22
