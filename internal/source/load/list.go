@@ -34,7 +34,22 @@ const SupportFolder = "internal/metamorphtest"
 
 // List finds the packages that match the patterns, or "." if there are none.
 func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
-	return c.find(ctx, packages.NeedExportFile, patterns)
+	if !c.Runs {
+		return c.find(ctx, packages.NeedExportFile, patterns)
+	}
+	// The packages will be built in another form, so only what they import is compiled now.
+	l, err := c.find(ctx, 0, patterns)
+	if err != nil {
+		return nil, err
+	}
+	var imported []string
+	for p := range packages.Postorder(l.Roots) {
+		for _, i := range p.Imports {
+			imported = append(imported, i.ID)
+		}
+	}
+	slices.Sort(imported)
+	return l, l.compile(ctx, slices.Compact(imported))
 }
 
 // find lists the packages, with what more asks for. If the patterns name files of packages, it lists

@@ -39,18 +39,27 @@ func (c Config) listWhole(ctx context.Context, patterns []string) (*Listing, err
 			*p = *l.checked(p)
 		})
 	}
-	if compiled == nil {
-		return l, nil
-	}
-	c.tests = false
-	exported, err := c.list(ctx, packages.NeedName|packages.NeedExportFile, compiled)
-	for _, e := range exported {
-		if p := l.listed[e.PkgPath]; p != nil && !p.IllTyped {
-			p.ExportFile, p.Errors = e.ExportFile, e.Errors
-			if p.IllTyped = len(p.Errors) > 0; !p.IllTyped && err == nil {
-				p.Types, err = l.fromExportData(p)
-			}
+	err = l.compile(ctx, compiled)
+	for _, id := range compiled {
+		if p := l.listed[id]; err == nil && p != nil && !p.IllTyped {
+			p.Types, err = l.fromExportData(p)
 		}
 	}
 	return l, err
+}
+
+// compile gives export data to some of the listed packages, or else the compiler's errors.
+func (l *Listing) compile(ctx context.Context, ids []string) error {
+	if ids == nil {
+		return nil
+	}
+	c := l.config
+	c.tests = false
+	exported, err := c.list(ctx, packages.NeedName|packages.NeedExportFile, ids)
+	for _, e := range exported {
+		if p := l.listed[e.PkgPath]; p != nil && !p.IllTyped {
+			p.ExportFile, p.Errors, p.IllTyped = e.ExportFile, e.Errors, len(e.Errors) > 0
+		}
+	}
+	return err
 }
