@@ -62,7 +62,7 @@ func (p place) changeOperator(e *ast.BinaryExpr, op token.Token) []change {
 	if text := p.binaryText(e.X, op, e.Y); text != p.source(e.X)+" "+op.String()+" "+p.source(e.Y) {
 		c = p.replace(text)[0]
 	}
-	c.equivalent = p.sameOperation(e.X, e.Op, op, e.Y)
+	c.operator, c.equivalent = op, p.sameOperation(e.X, e.Op, op, e.Y)
 	return []change{c}
 }
 

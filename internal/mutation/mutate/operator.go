@@ -96,8 +96,9 @@ type change struct {
 	at         place // the expression or statement whose meaning changes
 	start, end token.Pos
 	text       string
-	fallback   string // the text to try if that one does not compile
-	deletes    bool   // all of at
+	fallback   string      // the text to try if that one does not compile
+	deletes    bool        // all of at
+	operator   token.Token // the new one, if only that of a binary expression changes
 	equivalent string
 }
 

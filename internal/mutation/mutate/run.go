@@ -86,6 +86,7 @@ func judge(ctx context.Context, c load.Config, p *instrument.Package, results []
 	if err != nil {
 		return err
 	}
+	switches.watchInfection(mutantsOf(open))
 	o.Tests.Subtests, o.Tests.OnlyReaching = o.Matrix, len(switches.faults) == len(open)
 	tests, err := testrun.Open(ctx, c, p, o.Tests)
 	if err != nil {
@@ -147,7 +148,7 @@ type trial struct {
 func (t trial) try(ctx context.Context, m *Mutant) (Verdict, error) {
 	f := testrun.Fault{Files: map[string][]byte{filepath.Base(m.File.Path): []byte(m.between(0, len(m.File.Text)))}, Runaway: m.runaway()}
 	if choices, ok := t.switches.fault(m); ok {
-		f.Choices = choices
+		f.Choices, f.Infected = choices, t.switches.infection(m)
 	}
 	got, err := t.tests.Judge(ctx, f, t.matrix)
 	if failure, ok := errors.AsType[*overlay.BuildError](err); ok {

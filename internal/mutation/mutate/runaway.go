@@ -7,26 +7,38 @@ import (
 	"slices"
 )
 
-// runaway reports whether m keeps a loop's counter from its bound: it deletes or reverses the one step that
+// How many turns beyond the usual show that a runaway loop is endless.
+const (
+	turnsIfClosed = 20_000    // only its condition can end it
+	turnsIfOpen   = 1_000_000 // it may yet end in another way
+)
+
+// runaway returns a number of turns if m keeps a loop from its bound: it deletes or reverses the one step that
 // changes the loop's condition, or negates that condition. A loop that then turns far more than usual is
 // endless. Of any other mutant that cannot be said; one that loses a break, for example, is only slower.
-func (m *Mutant) runaway() bool {
+func (m *Mutant) runaway() int64 {
 	at := m.change.at
 	for c := range at.Enclosing((*ast.ForStmt)(nil)) {
 		loop := c.Node().(*ast.ForStmt)
-		switch step := at.soleStep(loop); {
-		case step == nil:
-		case at.Node() == step:
-			return slices.Contains([]string{"assignment", "plain-assignment", "delete"}, m.Operator.Name)
-		case at.Node() == loop.Cond:
-			return m.Operator.Name == "negation"
+		step := at.soleStep(loop)
+		if step == nil || at.Node() != step && at.Node() != loop.Cond {
+			continue
 		}
+		counter, closed := at.counter(step), at.move(c).isClosed()
+		switch {
+		case counter == nil && m.change.deletes && closed:
+			return turnsIfOpen
+		case counter == nil, !slices.Contains([]string{"assignment", "plain-assignment", "delete", "negation"}, m.Operator.Name):
+			return 0
+		case closed && counter.Info()&types.IsUnsigned == 0: // or it would wrap around at zero
+			return turnsIfClosed
+		}
+		return turnsIfOpen
 	}
-	return false
+	return 0
 }
 
-// soleStep returns the only statement of a loop that assigns a variable of its condition, if
-// that adds to or subtracts from an integer too wide to wrap around. Otherwise it returns nil.
+// soleStep returns the only statement of a loop that assigns a variable of its condition, or else nil.
 func (p place) soleStep(loop *ast.ForStmt) ast.Node {
 	if loop.Cond == nil {
 		return nil
@@ -39,22 +51,49 @@ func (p place) soleStep(loop *ast.ForStmt) ast.Node {
 	}
 	var step ast.Node
 	for n := range ast.Preorder(loop) {
-		var targets []ast.Expr
-		adds := true
-		switch n := n.(type) {
-		case *ast.IncDecStmt:
-			targets = []ast.Expr{n.X}
-		case *ast.AssignStmt:
-			targets, adds = n.Lhs, n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN
-		}
+		targets, _ := assigned(n)
 		if n == loop.Init || !slices.ContainsFunc(targets, func(e ast.Expr) bool { return inCondition[p.source(e)] }) {
 			continue
 		}
-		t, _ := types.Unalias(p.pkg.TypesInfo.TypeOf(targets[0])).(*types.Basic)
-		if step != nil || !adds || t == nil || t.Info()&types.IsInteger == 0 || p.pkg.TypesSizes.Sizeof(t) < 8 {
+		if step != nil {
 			return nil
 		}
 		step = n
 	}
 	return step
+}
+
+// assigned returns what a statement assigns, and reports whether it does so by adding or subtracting.
+func assigned(n ast.Node) (targets []ast.Expr, adds bool) {
+	switch n := n.(type) {
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}, true
+	case *ast.AssignStmt:
+		return n.Lhs, n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN
+	}
+	return nil, false
+}
+
+// counter returns the type of the integer that a step adds to or subtracts from, if that is too wide to wrap around.
+func (p place) counter(step ast.Node) *types.Basic {
+	targets, adds := assigned(step)
+	t, _ := types.Unalias(p.pkg.TypesInfo.TypeOf(targets[0])).(*types.Basic)
+	if !adds || t == nil || t.Info()&types.IsInteger == 0 || p.pkg.TypesSizes.Sizeof(t) < 8 {
+		return nil
+	}
+	return t
+}
+
+// isClosed reports whether the node is a loop that can end only through one plain comparison, or by a panic.
+func (p place) isClosed() bool {
+	loop := p.Node().(*ast.ForStmt)
+	if e, ok := loop.Cond.(*ast.BinaryExpr); !ok || negation[e.Op] == token.ILLEGAL || !p.pkg.Pure(e) {
+		return false
+	}
+	for c := range p.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil)) {
+		if b, ok := c.Node().(*ast.BranchStmt); !ok || b.Tok != token.CONTINUE || b.Label != nil {
+			return false
+		}
+	}
+	return true
 }

@@ -15,6 +15,7 @@ type schema struct {
 	pkg       *instrument.Package
 	switches  map[ast.Node]*switchSite
 	faults    map[*Mutant]map[int]int // choices by site; no entry for a mutant that needs a build of its own
+	infected  map[*Mutant]infection   // see watchInfection
 	constants *constants
 }
 

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/metamorph-go/metamorph/internal/source/instrument"
+	"sync"
 )
 
 const (
@@ -15,7 +13,7 @@ const (
 	leastMemory  = 384 // mebibytes
 )
 
-// measureEach runs alone each top-level test of a run that passed, to learn what it reaches and costs.
+// measureEach learns what each top-level test of a run that passed reaches and costs: from that run, or else by running it alone.
 func (p *program) measureEach(ctx context.Context, whole outcome) ([]*Test, error) {
 	var parents []string
 	subtests := map[string][]string{}
@@ -26,16 +24,14 @@ func (p *program) measureEach(ctx context.Context, whole outcome) ([]*Test, erro
 			subtests[parent] = append(subtests[parent], name)
 		}
 	}
-	unreaching, err := p.findUnreaching(ctx, parents, whole)
-	if err != nil {
-		return nil, err
-	}
+	surveyed := p.surveyed(parents, whole)
 	tests, errs := make([][]*Test, len(parents)), make([]error, len(parents))
-	err = p.Each(ctx, len(parents), nil, func(ctx context.Context, i int) error {
-		if name := parents[i]; unreaching[name] {
-			tests[i] = []*Test{{Name: name, selection: only(name)}}
+	err := p.Each(ctx, len(parents), nil, func(_ context.Context, i int) error { // measure may outlive this context
+		measure := func() ([]*Test, error) { return p.measureParent(ctx, parents[:i], parents[i], subtests[parents[i]]) }
+		if t := surveyed[parents[i]]; t != nil {
+			tests[i], t.measure = []*Test{t}, sync.OnceValues(measure)
 		} else {
-			tests[i], errs[i] = p.measureParent(ctx, parents[:i], name, subtests[name])
+			tests[i], errs[i] = measure()
 		}
 		return nil // so that every flaky test is named
 	})
@@ -43,39 +39,6 @@ func (p *program) measureEach(ctx context.Context, whole outcome) ([]*Test, erro
 		return nil, err
 	}
 	return slices.Concat(tests...), errors.Join(errs...)
-}
-
-// findUnreaching returns some of the tests that reach no site, if the caller has no use for those. It runs
-// quick tests in groups, which spares most of their processes when only part of a package has sites.
-func (p *program) findUnreaching(ctx context.Context, names []string, whole outcome) (map[string]bool, error) {
-	const groupSize = 16
-	if !p.options.OnlyReaching || p.options.Subtests || strings.Contains(p.options.Run, "/") || p.anyDropped() {
-		return nil, nil
-	}
-	unreaching := map[string]bool{}
-	if whole.sites == nil { // as is common for the tests of another package
-		for _, name := range names {
-			unreaching[name] = true
-		}
-		return unreaching, nil
-	}
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return whole.took[name] > 10*time.Millisecond })
-	groups := slices.Collect(slices.Chunk(names, groupSize))
-	err := p.Each(ctx, len(groups), nil, func(ctx context.Context, i int) error {
-		o, err := p.measureTest(ctx, &Test{selection: only(groups[i]...)})
-		if !o.passed() || o.sites != nil {
-			groups[i] = nil
-		}
-		return err
-	})
-	for _, name := range slices.Concat(groups...) {
-		unreaching[name] = true
-	}
-	return unreaching, err
-}
-
-func (s *Suite) anyDropped() bool {
-	return slices.ContainsFunc(s.pkg.Sites, func(site *instrument.Site) bool { return site.Dropped != "" })
 }
 
 // measureParent returns a top-level test, or else its subtests.
@@ -138,7 +101,7 @@ func (p *program) measureSubtests(ctx context.Context, names []string) ([]*Test,
 // measureTest fills in the sites and the cost of t, if it passes.
 func (p *program) measureTest(ctx context.Context, t *Test) (outcome, error) {
 	j := p.clean(t.selection)
-	j.traced, j.exclusive, j.logInputs, j.limit.memory = siteRange{0, len(p.pkg.Sites)}, t.exclusive, t == p.whole, leastMemory
+	j.traced, j.exclusive, j.survey, j.limit.memory = siteRange{0, len(p.pkg.Sites)}, t.exclusive, t == p.whole, leastMemory
 	o, err := p.run(ctx, j)
 	for err == nil && !o.passed() && o.outOfMemory() && j.limit.memory < 1<<20 {
 		j.limit.memory *= 4

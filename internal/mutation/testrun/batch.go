@@ -34,7 +34,7 @@ func batches(tests []*Test) [][]*Test {
 func leastStartup(tests []*Test) time.Duration {
 	startup := time.Duration(math.MaxInt64)
 	for _, t := range tests {
-		if t.cost != (cost{}) { // it was measured
+		if t.measure == nil {
 			startup = min(startup, t.startup)
 		}
 	}
@@ -44,6 +44,9 @@ func leastStartup(tests []*Test) time.Duration {
 // rank is the order of magnitude of a test's time: 0 if it is quick, or no slower than its process is to start.
 // The clock counts for less than the processor, since it depends on the machine's load.
 func (t *Test) rank(startup time.Duration) int {
+	if t.measure != nil {
+		return 0
+	}
 	rank := 0
 	for limit := max(quick, startup); max(t.cost.busy, t.cost.wall/4)-startup > limit; limit *= 4 {
 		rank++
@@ -60,7 +63,7 @@ func (s *Suite) jobFor(f Fault, batch []*Test) job {
 		sum = cost{sum.steps + t.cost.steps, sum.busy + t.cost.busy, sum.wall + t.cost.wall, max(sum.memory, t.cost.memory)}
 	}
 	j := job{binary: f.binary, choices: f.Choices, selection: batch[0].selection, limit: s.limit(sum), exclusive: batch[0].exclusive}
-	if !f.Runaway {
+	if j.limit.steps += f.Runaway; f.Runaway == 0 {
 		j.limit.steps = 0
 	}
 	if len(batch) > 1 {

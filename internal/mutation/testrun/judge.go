@@ -50,15 +50,18 @@ func (p *program) judge(ctx context.Context, f Fault, all bool, v *Verdict) erro
 // tryAndConfirm runs the tests that reach a fault apart from the others, which is quick. But under go test
 // one test sees the state that earlier ones left, so where that may matter a run in order has the last word.
 func (p *program) tryAndConfirm(ctx context.Context, f Fault, reaching []*Test, all bool, v *Verdict) error {
-	apart, err := p.try(ctx, f, reaching, !all)
+	builds := slices.Contains(p.reads.started, "go")
+	reached := reaching != nil || p.whole.reaches(f) || builds
+	infected := slices.DeleteFunc(slices.Clone(reaching), func(t *Test) bool { return !t.infectedBy(f) })
+	apart, err := p.try(ctx, f, infected, !all)
 	if err != nil {
 		return err
 	}
-	apart.Reached = reaching != nil || p.whole.reaches(f) || slices.Contains(p.reads.started, "go")
-	alive := apart.Failed == nil && (apart.Reached || p.reads.source)
+	apart.Reached = reached
+	alive := apart.Failed == nil && (len(infected) > 0 || p.whole.infectedBy(f) || builds || p.reads.source)
 	doubtful := apart.Failed != nil && !apart.TimedOut && !slices.ContainsFunc(apart.Failed, func(t *Test) bool { return !t.inheritsState() })
 	if alive || doubtful {
-		inOrder, err := p.tryInOrder(ctx, f, reaching)
+		inOrder, err := p.tryInOrder(ctx, f, infected)
 		if err != nil {
 			return err
 		}
@@ -73,11 +76,21 @@ func (p *program) tryAndConfirm(ctx context.Context, f Fault, reaching []*Test, 
 
 func (t *Test) reaches(f Fault) bool {
 	for site := range f.Choices {
-		if _, found := slices.BinarySearch(t.sites, site); found {
+		if t.visits(site) {
 			return true
 		}
 	}
 	return f.Choices == nil
+}
+
+// infectedBy reports whether the fault may change the course of t.
+func (t *Test) infectedBy(f Fault) bool {
+	return t.reaches(f) && (f.Infected == nil || t.visits(f.Infected.ID))
+}
+
+func (t *Test) visits(site int) bool {
+	_, found := slices.BinarySearch(t.sites, site)
+	return found
 }
 
 // inheritsState reports whether t may see package variables that an earlier test has changed.
@@ -92,10 +105,10 @@ func (p *program) tryInOrder(ctx context.Context, f Fault, reaching []*Test) (Ve
 	j.failFast = true
 	if p.reads.source {
 		j.files = f.Files
-	} else if reaching != nil {
+	} else if len(reaching) > 0 {
 		startup := leastStartup(p.tests)
 		j.skip = either(j.skip, patternOf(slices.DeleteFunc(slices.Clone(p.tests), func(t *Test) bool {
-			return t.rank(startup) <= 1 || t.stateful || slices.Contains(reaching, t)
+			return t.rank(startup) <= 1 && !t.idle || t.stateful || slices.Contains(reaching, t)
 		})))
 	}
 	o, trusted, err := p.runChecked(ctx, j, whole)

@@ -32,7 +32,7 @@ type cost struct {
 func (s *Suite) limit(c cost) cost {
 	// Goroutines on different cores lose some of each other's steps.
 	return cost{
-		steps:  c.steps*int64(max(5, 2*runtime.NumCPU())) + 1_000_000,
+		steps:  c.steps * int64(max(5, 2*runtime.NumCPU())),
 		busy:   5*c.busy + s.options.FaultTimeout,
 		wall:   5*c.wall + s.options.FaultTimeout,
 		memory: 2 * c.memory,
@@ -49,7 +49,7 @@ type job struct {
 	limit     cost
 	failFast  bool
 	exclusive bool
-	logInputs bool
+	survey    bool // log the inputs, and tell which tests reach a site
 }
 
 // A siteRange is the sites from first up to end.
@@ -60,10 +60,17 @@ type outcome struct {
 	transcript
 	status  int
 	cost    cost
-	sites   []int // the traced ones that were reached
-	early   []int // those reached before the monitor started
+	sites   []int  // the traced ones that were reached
+	early   []int  // those reached before the monitor started
+	parts   []part // of a survey: what came before the first test, and then after the start of each
 	reads   readings
 	refused []confine.Effect
+}
+
+// A part is what a stretch of a run reached, and how often its loops turned.
+type part struct {
+	sites []int
+	steps int64
 }
 
 func (o *outcome) passed() bool { return o.status == 0 && o.failed == nil }
@@ -118,7 +125,7 @@ func (p *program) run(ctx context.Context, j job) (outcome, error) {
 	if backstop.Err() != nil {
 		o.status = limit.StatusIdle
 	}
-	if j.logInputs && o.passed() {
+	if j.survey && o.passed() {
 		o.reads = box.readInputs()
 	}
 	if j.traced != (siteRange{}) {
@@ -154,8 +161,8 @@ func (j job) plan() string {
 		monitor.PlanIdle:        j.limit.wall.Milliseconds(),
 		monitor.PlanMemory:      j.limit.memory,
 	}
-	if j.logInputs {
-		numbers[monitor.PlanLogInputs] = 1
+	if j.survey {
+		numbers[monitor.PlanSurvey] = 1
 	}
 	for site, choice := range j.choices {
 		numbers = append(numbers, int64(site), int64(choice))
@@ -169,17 +176,28 @@ func (o *outcome) readTrace(path string) error {
 	if errors.Is(err, fs.ErrNotExist) { // the process died before the monitor started
 		return nil
 	}
+	o.parts = make([]part, 1)
 	for ; len(data) >= 4; data = data[4:] {
-		switch n := int(data[1]) | int(data[2])<<8 | int(data[3])<<16; data[0] {
+		switch n, last := int(data[1])|int(data[2])<<8|int(data[3])<<16, &o.parts[len(o.parts)-1]; data[0] {
 		case monitor.RecordReached:
-			o.sites = append(o.sites, n)
+			last.sites = append(last.sites, n)
 		case monitor.RecordEarly:
 			o.early = append(o.early, n)
 		case monitor.RecordSteps:
-			o.cost.steps = max(o.cost.steps, 2<<min(n, 48))
+			last.steps = max(last.steps, 2<<min(n, 48))
+		case monitor.RecordBegan:
+			o.parts = append(o.parts, part{})
 		}
 	}
-	slices.Sort(o.sites)
-	o.sites = slices.Compact(o.sites) // a test may start its own binary
+	for _, part := range o.parts {
+		o.sites, o.cost.steps = append(o.sites, part.sites...), o.cost.steps+part.steps
+	}
+	o.sites = distinct(o.sites)
 	return err
+}
+
+// distinct sorts some sites, and drops the repeats. A test may start its own binary, which reaches them again.
+func distinct(sites []int) []int {
+	slices.Sort(sites)
+	return slices.Compact(sites)
 }

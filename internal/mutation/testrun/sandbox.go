@@ -104,11 +104,11 @@ func (b *sandbox) ready(binary, plan string, files map[string][]byte) (string, e
 func (b *sandbox) reset() error {
 	if left, err := os.ReadDir(b.scratch); err == nil && b.state != 0 && b.state == b.fingerprint() {
 		for _, entry := range left {
-			if entry.Name() != mirrorName {
-				err = errors.Join(err, removeAll(filepath.Join(b.scratch, entry.Name())))
+			if path := filepath.Join(b.scratch, entry.Name()); entry.Name() != mirrorName && !b.isFresh(path) {
+				err = errors.Join(err, removeAll(path))
 			}
 		}
-		return errors.Join(err, os.Mkdir(b.temp, 0o700))
+		return errors.Join(err, os.MkdirAll(b.temp, 0o700))
 	}
 	if err := errors.Join(removeAll(b.scratch), os.MkdirAll(b.temp, 0o700)); err != nil {
 		return err
@@ -118,6 +118,18 @@ func (b *sandbox) reset() error {
 	}
 	b.state = b.fingerprint()
 	return nil
+}
+
+// isFresh reports whether path is the home or the temporary folder, and is as good as new. Looking costs less than making it again.
+func (b *sandbox) isFresh(path string) bool {
+	if path != b.temp && path != (confine.Policy{Scratch: b.scratch}).Home() {
+		return false
+	}
+	if info, err := os.Lstat(path); err != nil || info.Mode() != fs.ModeDir|0o700 {
+		return false
+	}
+	entries, err := os.ReadDir(path)
+	return err == nil && len(entries) == 0
 }
 
 // populate copies the packages' folders and each testdata above them, and links to the rest.

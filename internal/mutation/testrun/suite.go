@@ -44,8 +44,8 @@ type Options struct {
 	FaultTimeout time.Duration // what a run with a fault may take beyond five times the usual
 	Writable     []string      // the paths outside its sandbox that a test may change
 
-	// OnlyReaching promises that, unless a site is dropped, the caller will try
-	// only tests that reach a site. The others then need not be measured.
+	// OnlyReaching promises that, unless a site is dropped, the caller will only use Judge, and only
+	// with faults that have Choices. Most tests then need not run alone to be measured.
 	OnlyReaching bool
 
 	together bool // the tests of a package run only all at once, for [Reached]
@@ -70,6 +70,7 @@ type Suite struct {
 	stateSites map[int]bool      // in the functions that use a package variable that changes
 	programs   []*program
 	reaching   map[int][]*Test
+	networked  bool // the tests may import package net
 	rebuilds   atomic.Int64
 	slots      chan int     // the numbers of the jobs that are free
 	running    sync.RWMutex // held for writing by a test that must run alone
@@ -86,6 +87,7 @@ type program struct {
 	whole     *Test      // all but the Uninstrumented ones, in one process
 	reads     readings   // of a run of the whole
 	sandboxes []*sandbox // by job
+	replaced  sync.Map   // of *Test by *Test: those that were surveyed, and had to be measured after all
 	controls  sync.Map   // of func() (outcome, error) by selection: runs with no fault
 }
 
@@ -101,9 +103,12 @@ type Test struct {
 	index     int
 	exclusive bool // it fails beside other processes, as one that listens on a fixed port does
 	stateful  bool // it needs earlier tests, or reaches one of the stateSites
+	idle      bool // it is slow, and ends before any site is reached
 	sites     []int
 	cost      cost
 	startup   time.Duration // the part of its processor time that was not in the test itself, or less
+	// measure, if not nil, runs alone a test that is known only from a survey.
+	measure func() ([]*Test, error)
 }
 
 // A selection is the values of -test.run and, besides program.skip, of -test.skip.
@@ -128,7 +133,7 @@ func Open(ctx context.Context, c load.Config, p *instrument.Package, o Options) 
 	o.Jobs, o.Run, o.Skip = max(o.Jobs, 1), cmp.Or(o.Run, flags.run), cmp.Or(o.Skip, flags.skip)
 	o.Timeout, o.FaultTimeout = cmp.Or(max(o.Timeout, 0), DefaultTimeout), cmp.Or(max(o.FaultTimeout, 0), DefaultFaultTimeout)
 	s := &Suite{
-		options: o, config: c, flags: flags, pkg: p, workspace: w,
+		options: o, config: c, flags: flags, pkg: p, workspace: w, networked: true,
 		support: map[string][]byte{}, reaching: map[int][]*Test{}, slots: make(chan int, o.Jobs),
 	}
 	for i := range o.Jobs {

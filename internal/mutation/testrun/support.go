@@ -104,20 +104,36 @@ func (s *Suite) addSupport(ctx context.Context, tested []Package) error {
 			s.support[filepath.Join(home, name, file)] = ownImport.ReplaceAllLiteral(text, []byte(s.importPath(prefix)))
 		}
 	}
-	tests, err := TestFiles(s.pkg.Dir)
+	for i, p := range tested {
+		var err error
+		if m := s.pkg.Module; i == 0 {
+			err = s.hookTests(p.Dir, s.workspace.Dir)
+		} else if m != nil && m.Main && m.Dir == p.Module.Dir {
+			err = s.hookTests(p.Dir, p.Dir)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.startMonitorFirst(ctx, tested)
+}
+
+// hookTests adds to s.support the test files in a folder, which the build finds in another or the same.
+func (s *Suite) hookTests(dir, built string) error {
+	tests, err := TestFiles(dir)
 	if err != nil {
 		return err
 	}
 	for _, f := range tests {
-		text, err := stoppingAtErrors(f, s.importPath(SwitchName))
+		text, err := hooked(f, s.importPath(SwitchName))
 		if err != nil {
 			return err
 		}
 		if text != nil {
-			s.support[filepath.Base(f.Path)] = text
+			s.support[filepath.Join(built, filepath.Base(f.Path))] = text
 		}
 	}
-	return s.startMonitorFirst(ctx, tested)
+	return nil
 }
 
 // startMonitorFirst makes the package import the monitor, and so do the others of the
@@ -142,7 +158,9 @@ func (s *Suite) startMonitorFirst(ctx context.Context, tested []Package) error {
 		ImportPath, Name, Dir string
 		Module                struct{ Dir string }
 	}](ctx, s.config, append([]string{"-deps"}, importPaths(tested)...))
+	s.networked = false
 	for _, p := range used {
+		s.networked = s.networked || p.ImportPath == "net"
 		if p.Module.Dir == module.Dir && !strings.HasSuffix(p.Name, "_test") && !strings.HasSuffix(p.ImportPath, ".test") {
 			importIn(filepath.Join(p.Dir, monitorName+".go"), p.Name)
 		}

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,13 +37,18 @@ func TestFiles(dir string) ([]*instrument.File, error) {
 	return files, nil
 }
 
-// stoppingAtErrors returns the text of a test file in which, if the switch says so, t.Error ends a
-// test as t.Fatal does. A test that has failed can tell no more, and may have long to run.
+// hooked returns the text of a test file in which each test says when it begins and, if the switch says
+// so, t.Error ends it as t.Fatal does. A test that has failed can tell no more, and may have long to run.
 // It returns nil if there is nothing to change.
-func stoppingAtErrors(f *instrument.File, switchPath string) ([]byte, error) {
+func hooked(f *instrument.File, switchPath string) ([]byte, error) {
 	var edits []instrument.Edit
 	insert := func(pos token.Pos, text string) {
 		edits = append(edits, instrument.Edit{Start: f.Offset(pos), End: f.Offset(pos), Text: text})
+	}
+	for _, decl := range f.Syntax.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && isTest(fn) {
+			insert(fn.Body.Lbrace+1, SwitchName+".Begin();")
+		}
 	}
 	for c := range inspector.New([]*ast.File{f.Syntax}).Root().Preorder((*ast.ExprStmt)(nil)) {
 		kind, _ := c.ParentEdge()
@@ -56,6 +62,13 @@ func stoppingAtErrors(f *instrument.File, switchPath string) ([]byte, error) {
 	}
 	insert(f.Syntax.Name.End(), fmt.Sprintf("; import %s %q", SwitchName, switchPath))
 	return instrument.Apply(f.Text, edits...)
+}
+
+// testName matches the names that go test runs, unless it is to run benchmarks.
+var testName = regexp.MustCompile(`^(Test|Example|Fuzz)(\P{Ll}|$)`)
+
+func isTest(f *ast.FuncDecl) bool {
+	return f.Recv == nil && f.Body != nil && f.Name.Name != testMain && testName.MatchString(f.Name.Name)
 }
 
 // receiver returns x, if n is a call of one of these methods of x.

@@ -32,7 +32,7 @@ func helper(t *testing.T) { t.Error("may be anywhere") }
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := stoppingAtErrors(files[0], "p/faultswitch")
+	text, err := hooked(files[0], "p/faultswitch")
 	if err != nil {
 		t.Fatal(err)
 	}

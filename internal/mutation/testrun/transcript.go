@@ -15,6 +15,7 @@ type transcript struct {
 	began   map[string]bool
 	took    map[string]time.Duration // for each test that ended
 	failed  []string
+	paused  bool      // a top-level test waited to run in parallel
 	current string    // the test that last began or went on
 	log     proc.Head // what was printed since then, or what the first failed test printed
 	crash   proc.Head // what the runtime said as it gave up
@@ -76,6 +77,8 @@ func (t *transcript) readEvent(words []string) {
 		if !t.began[name] {
 			t.began[name], t.order = true, append(t.order, name)
 		}
+	case "PAUSE":
+		t.paused = t.paused || len(levels) == 1
 	case "FAIL:":
 		t.failed, t.took[name] = append(t.failed, name), took
 	case "PASS:", "SKIP:":

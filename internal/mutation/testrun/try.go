@@ -17,9 +17,12 @@ type Fault struct {
 	Choices map[int]int       // what At yields, by site; each from 1 to 32767. Nil if only Files can make the fault
 	Files   map[string][]byte // the same fault as edited source files, by base name; for Judge
 	Watch   *instrument.Site  // for Verdict.Reached in Try
-	// Runaway says that the fault keeps a loop's counter from its bound.
-	// Then the count of turns shows an endless loop, long before the time does.
-	Runaway bool
+	// Infected, if not nil, is a site that a run with no fault reaches wherever
+	// the fault would first make a difference. Judge needs no test that misses it.
+	Infected *instrument.Site
+	// Runaway, if not zero, says that the fault keeps a loop from its bound. Then so many turns
+	// beyond several times the usual number show an endless loop, long before the time does.
+	Runaway int64
 
 	binary string // if it was built for this fault alone
 }
@@ -48,7 +51,7 @@ func (t *Test) Try(ctx context.Context, f Fault) (Verdict, error) {
 // try runs tests against a fault, the quick ones first.
 func (p *program) try(ctx context.Context, f Fault, tests []*Test, failFast bool) (Verdict, error) {
 	var v Verdict
-	for queue := batches(tests); len(queue) > 0 && (v.Failed == nil || !failFast); {
+	for queue := batches(p.latest(tests)); len(queue) > 0 && (v.Failed == nil || !failFast); {
 		batch := queue[0]
 		queue = queue[1:]
 		j := p.jobFor(f, batch)
@@ -59,6 +62,14 @@ func (p *program) try(ctx context.Context, f Fault, tests []*Test, failFast bool
 		}
 		v.Reached = v.Reached || o.sites != nil
 		if o.passed() {
+			continue
+		}
+		if t := batch[0]; !trusted && len(batch) == 1 && t.measure != nil { // it needs special care, or is flaky
+			measured, err := t.replace()
+			if err != nil {
+				return v, fmt.Errorf("%s: %w", p.tested.ImportPath, err)
+			}
+			queue = append(queue, []*Test{measured})
 			continue
 		}
 		failed, unknown := o.attribute(batch)
@@ -102,7 +113,7 @@ func (p *program) runChecked(ctx context.Context, j job, batch []*Test) (o outco
 	switch {
 	case err != nil:
 		return o, false, err
-	case !clean.passed() && (len(batch) > 1 || j.skip != batch[0].skip):
+	case !clean.passed() && (len(batch) > 1 || j.skip != batch[0].skip || batch[0].measure != nil):
 		return o, false, nil
 	case !clean.passed():
 		return o, false, fmt.Errorf("%s: %w", p.tested.ImportPath, clean.blame("is flaky, or cannot run beside itself as --jobs above 1 needs"))

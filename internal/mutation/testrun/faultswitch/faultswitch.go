@@ -12,6 +12,7 @@ const MaxSites = 1 << 22
 // What package monitor sets.
 var (
 	Reached    func(site int) // if not nil, is told of the first visit to a site with no choice
+	Began      func()         // if not nil, is told that a top-level test begins
 	StepsLeft  int64
 	OutOfSteps func() int64 // returns the new StepsLeft
 	FailFast   bool         // a test is to stop at its first error
@@ -41,6 +42,23 @@ func visit(site int) int {
 		}
 	}
 	return int(state[site]) - 1
+}
+
+// Begin marks the start of a top-level test.
+func Begin() {
+	if Began != nil {
+		Began()
+	}
+}
+
+// Forget makes the next step count as the first, and the next visit to each site from first up to end. None may have a choice.
+//
+//go:norace
+func Forget(first, end int) {
+	StepsLeft = 0
+	for site := first; site < end; site++ {
+		state[site] = 0
+	}
 }
 
 // Choose sets what At returns for a site.

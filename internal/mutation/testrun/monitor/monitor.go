@@ -36,7 +36,7 @@ const (
 const (
 	PlanFirstTraced = iota // a site
 	PlanEndTraced          // the site after the last
-	PlanLogInputs          // one or zero
+	PlanSurvey             // one to log the inputs and to trace each test afresh, or else zero
 	PlanSteps              // turns of loops
 	PlanBusy               // milliseconds of processor time
 	PlanIdle               // milliseconds of waiting
@@ -49,6 +49,7 @@ const (
 	RecordReached = iota // the site was reached
 	RecordEarly          // the site was reached before Start, when no choice could be made
 	RecordSteps          // loops have turned about 2**n times
+	RecordBegan          // a top-level test began
 )
 
 // Start puts in force the plan that lies nearest above a binary, if there is one.
@@ -58,9 +59,9 @@ func Start(binary string, setLogger func(Logger)) {
 		return
 	}
 	if plan[PlanEndTraced] > 0 {
-		trace(appendTo(dir+TraceFile), int(plan[PlanFirstTraced]), int(plan[PlanEndTraced]))
+		trace(appendTo(dir+TraceFile), int(plan[PlanFirstTraced]), int(plan[PlanEndTraced]), plan[PlanSurvey] > 0)
 	}
-	if plan[PlanLogInputs] > 0 {
+	if plan[PlanSurvey] > 0 {
 		setLogger(inputLog{appendTo(dir + InputsFile)})
 	}
 	if plan[PlanSteps] > 0 {
@@ -124,7 +125,7 @@ func write(file *os.File, record []byte) {
 	}
 }
 
-func trace(file *os.File, first, end int) {
+func trace(file *os.File, first, end int, byTest bool) {
 	var doublings int32
 	record := func(kind byte, n int) { write(file, []byte{kind, byte(n), byte(n >> 8), byte(n >> 16)}) }
 	for site := first; site < end; site++ {
@@ -135,6 +136,13 @@ func trace(file *os.File, first, end int) {
 	faultswitch.Reached = func(site int) {
 		if first <= site && site < end {
 			record(RecordReached, site)
+		}
+	}
+	if byTest {
+		faultswitch.Began = func() {
+			record(RecordBegan, 0)
+			faultswitch.Forget(first, end)
+			atomic.StoreInt32(&doublings, 0)
 		}
 	}
 	faultswitch.OutOfSteps = func() int64 {
