@@ -69,6 +69,9 @@ func (t *trial) pointsAround(f Fault) []float64 {
 		lo, hi = t.whereItVaries(f.Member)
 	}
 	floats.Span(points, lo-(hi-lo)/10, hi+(hi-lo)/10)
+	if f.Kind != WrongTotal && lo <= f.Point && f.Point <= hi { // it may be wrong only there
+		points = slices.Sorted(slices.Values(append(points, f.Point)))
+	}
 	for i := 0; t.discrete && i < len(points); i++ {
 		points[i] = math.Round(points[i])
 	}

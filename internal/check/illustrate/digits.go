@@ -1,6 +1,7 @@
 package illustrate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -26,8 +27,8 @@ func (m measurer) lossToRounding() (best *plot.Plot) {
 	if unrounded == nil || !fault.Want.Kind.IsFloat() {
 		return nil
 	}
-	const clearly = 2 // digits, by which a later path must do better
-	widest := 0.0
+	const clearly = 4 // digits, by which a later path must do better
+	widest := -clearly / 2.0
 	for _, path := range m.pathsThrough(fault.Args) {
 		p := digitsPlot(path.label, fault.Want.Kind)
 		p.Marked = []float64{path.at}
@@ -67,7 +68,7 @@ func powersAround(x float64) []float64 {
 // pathsThrough returns the ways in which some arguments may be extreme, the most particular first.
 func (m measurer) pathsThrough(args []law.Value) []path {
 	const near, most = 0.01, 12
-	var close, large []path
+	var particular, large []path
 	size := func(v law.Value) float64 { return floats.Norm(v.Nums, math.Inf(1)) }
 	// away moves the numbers of some arguments from an origin, by a factor that is 1 at the counterexample.
 	away := func(label string, at float64, which []int, origin func(k int, x float64) float64) path {
@@ -87,11 +88,11 @@ func (m measurer) pathsThrough(args []law.Value) []path {
 		for _, j := range variables[:n] {
 			if w := args[j]; v.SameShape(w) && floats.Distance(v.Nums, w.Nums, math.Inf(1)) < near*size(v) {
 				label := fmt.Sprintf("distance of %s from %s", name, m.subject.Params[j].Name)
-				close = append(close, away(label, floats.Distance(v.Nums, w.Nums, math.Inf(1)), []int{i}, func(k int, _ float64) float64 { return w.Nums[k] }))
+				particular = append(particular, away(label, floats.Distance(v.Nums, w.Nums, math.Inf(1)), []int{i}, func(k int, _ float64) float64 { return w.Nums[k] }))
 			}
 		}
 		if one := math.Copysign(1, v.Nums[0]); v.Rank == 0 && math.Abs(v.Nums[0]-one) < near {
-			close = append(close, away(fmt.Sprintf("distance of %s from %g", name, one), math.Abs(v.Nums[0]-one), []int{i}, func(int, float64) float64 { return one }))
+			particular = append(particular, away(fmt.Sprintf("distance of %s from %g", name, one), math.Abs(v.Nums[0]-one), []int{i}, func(int, float64) float64 { return one }))
 		}
 		if v.Rank > 0 && floats.Max(v.Nums)-floats.Min(v.Nums) < near*size(v) {
 			offset = append(offset, i)
@@ -111,14 +112,16 @@ func (m measurer) pathsThrough(args []law.Value) []path {
 	}
 	if offset != nil {
 		from := args[offset[0]].Nums[0]
-		close = append(close, path{"distance of " + m.namesOf(offset) + " from 0", math.Abs(from), func(t float64) []law.Value {
+		particular = append(particular, path{"distance of " + m.namesOf(offset) + " from 0", math.Abs(from), func(t float64) []law.Value {
 			return changed(args, offset, func(_ int, x float64) float64 { return x - from + math.Copysign(t, from) })
 		}})
 	}
+	extreme := func(p path) float64 { return math.Abs(math.Log(p.at)) }
+	slices.SortStableFunc(large, func(a, b path) int { return cmp.Compare(extreme(b), extreme(a)) })
 	if len(variables) > 1 {
 		large = slices.Insert(large, min(len(large), most/2), away("size of "+m.namesOf(variables), largest, variables, zero))
 	}
-	paths := slices.DeleteFunc(append(close, large...), func(p path) bool { return !(1e-300 < p.at && p.at < 1e300) })
+	paths := slices.DeleteFunc(append(particular, large...), func(p path) bool { return !(1e-300 < p.at && p.at < 1e300) })
 	return paths[:min(len(paths), most)]
 }
 

@@ -38,6 +38,7 @@ func TestPointsAreWhatTheFunctionsGive(t *testing.T) {
 			lost := min(16, 16+math.Log10(math.Abs((math.Exp(x)-1)/math.Expm1(x)-1)))
 			return p.X.Log && (math.Abs(p.Got[i]-lost) < 0.1 || max(p.Got[i], lost) < 2)
 		},
+		"Risk":     func(p *plot.Plot, i int) bool { return p.Xs[i] > 1e-10 || p.Got[i] > 2 },
 		"Softplus": func(p *plot.Plot, i int) bool { return (p.Got[i] == 16) == (p.Xs[i] > 709.79) },
 		"Variance": func(p *plot.Plot, i int) bool { // a square doubles the digits of c
 			digits := 2 * math.Log10(p.Xs[i])

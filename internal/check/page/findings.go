@@ -2,6 +2,7 @@ package page
 
 import (
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,9 +43,13 @@ func (v findingView) Advice() string {
 	return advice[v.Rule.Name]
 }
 
+// A sourceView is a function, or the lines around a fault that lies in another package.
 type sourceView struct {
-	*load.Func
+	Title string
 	Lines listing
+
+	file string
+	fn   *load.Func // or nil
 }
 
 func (w *writer) findings() (views []findingView) {
@@ -54,21 +59,23 @@ func (w *writer) findings() (views []findingView) {
 			v.Headline = text(f.Func.Pkg.Name+": ") + v.Headline
 		}
 		// A finding that knows no line stands at the name of a function.
-		if source := w.show(&v, f.At); source != nil && f.At != source.Pos {
+		if source := w.show(&v, f.At); source.fn == nil || source.fn.Pos != f.At {
 			source.Lines.mark(f.At.Line, atFault, "The fault shows here.")
 		} else if f.Arithmetic != nil {
-			w.markIn(&v, f.Arithmetic.At, "The digits are lost here.")
+			w.show(&v, f.Arithmetic.At).Lines.mark(f.Arithmetic.At.Line, atFault, "The digits are lost here.")
 		}
 		if f.Fix != nil {
-			w.markIn(&v, f.Fix.Pos, "The suggested fix changes this line.")
+			w.show(&v, f.Fix.Pos).Lines.mark(f.Fix.Pos.Line, atFault, "The suggested fix changes this line.")
 			for change := range strings.Lines(f.Fix.Diff()) {
 				v.Patch = append(v.Patch, line{Text: strings.TrimSuffix(change[1:], "\n"), Mark: map[byte]mark{'-': removed, '+': added}[change[0]]})
 			}
 		}
 		names := []string{w.name(f.Func.Func)}
 		for _, s := range v.Sources {
-			names = append(names, w.name(s.Func))
-			v.Changed = v.Changed || w.Branch != nil && slices.ContainsFunc(w.Branch.edits, func(e edit) bool { return e.Name == s.Name })
+			if s.fn != nil {
+				names = append(names, w.name(s.fn))
+				v.Changed = v.Changed || w.Branch != nil && slices.ContainsFunc(w.Branch.edits, func(e edit) bool { return e.Name == s.fn.Name })
+			}
 		}
 		for _, g := range f.Affected {
 			names = append(names, w.name(g))
@@ -79,24 +86,21 @@ func (w *writer) findings() (views []findingView) {
 	return views
 }
 
-// show adds to v the source of the function that holds a position, and returns it, or nil if there is none.
-func (w *writer) show(v *findingView, at token.Position) *sourceView {
-	if i := slices.IndexFunc(v.Sources, func(s sourceView) bool { return s.Contains(at) }); i >= 0 {
-		return &v.Sources[i]
+// show returns the source around a position, which it adds to v unless v has it.
+func (w *writer) show(v *findingView, at token.Position) sourceView {
+	for _, s := range v.Sources {
+		if s.file == at.Filename && slices.ContainsFunc(s.Lines, func(l line) bool { return l.Number == at.Line }) {
+			return s
+		}
 	}
+	s := sourceView{Title: filepath.Base(at.Filename), file: at.Filename}
+	s.Lines = numbered(w.file(at.Filename), max(1, at.Line-contextLines), at.Line+contextLines)
 	funcs := append([]*load.Func{v.Func.Func}, load.Declared(v.Func.Pkg)...) // a property may be in a test file
-	i := slices.IndexFunc(funcs, func(f *load.Func) bool { return f.Contains(at) })
-	if i < 0 {
-		return nil
+	if i := slices.IndexFunc(funcs, func(f *load.Func) bool { return f.Contains(at) }); i >= 0 {
+		s.Title, s.Lines, s.fn = funcs[i].Short, w.source(funcs[i]), funcs[i]
 	}
-	v.Sources = append(v.Sources, sourceView{funcs[i], w.source(funcs[i])})
-	return &v.Sources[len(v.Sources)-1]
-}
-
-func (w *writer) markIn(v *findingView, at token.Position, note string) {
-	if source := w.show(v, at); source != nil {
-		source.Lines.mark(at.Line, atFault, note)
-	}
+	v.Sources = append(v.Sources, s)
+	return s
 }
 
 // headline returns the message of f, without the name of a relation.

@@ -90,7 +90,7 @@ function showGrid() {
   const kept = [...columns.keys()].filter(i => matches(`${columns[i].name} ${columns[i].family}`, relation));
   const shows = { all: () => true, faulty: row => row.faulty, surprise: row => kept.some(i => "HVF".includes(row.cells[i])) }[only.value];
   const wanted = row => matches(row.name, filter) && shows(row);
-  const heading = i => element("th", { scope: "col", title: columns[i].doc, className: columns[i].family }, element("span", {}, columns[i].name));
+  const heading = i => element("th", { scope: "col", title: columns[i].doc, className: columns[i].family === "category" ? "category" : "" }, element("span", {}, columns[i].name));
   const line = row => element("tr", {}, element("th", { scope: "row" }, row.name), ...kept.map(i => gridCell(row, i)));
   predictor.querySelector("table").replaceChildren(
     element("thead", {}, element("tr", {}, element("th", {}, "Function"), ...kept.map(heading))),

@@ -41,7 +41,7 @@ var phrases = map[*law.Relation]string{
 	law.UnitWeights:  "If you pass weights of 1 in place of nil, {effect}.",
 	law.Reuse:        "If the destination holds other numbers beforehand, {effect}.",
 
-	law.ApplyTwice:       "If you apply it again to its own result, {effect}.",
+	law.ApplyTwice:       "If you pass the result back in as {first}, {effect}.",
 	law.Identity:         "If {first} is the identity matrix, {effect}.",
 	law.TransposeProduct: "If you transpose and swap {data}, {effect}.",
 	law.InverseProduct:   "{first} times the result is {other}.",

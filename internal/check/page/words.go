@@ -178,11 +178,18 @@ func (w words) effect(l law.Law) string {
 	if n := len(results); n > 1 && len(slices.Compact(slices.Clone(effects[:n]))) == 1 {
 		results, effects = []string{"each part of " + w.whole()}, effects[n-1:]
 	}
+	names := append(results, arguments...)
+	unchanged := func(effect string) bool { return effect == law.Unchanged.Doc }
+	changed := len(slices.DeleteFunc(slices.Clone(effects[:len(names)]), unchanged))
+	hasRest := changed > 0 && len(names)-changed > 1 && !slices.Contains(effects[:len(names)], "")
 	var clauses []string
-	for i, name := range append(results, arguments...) {
-		if effects[i] != "" {
+	for i, name := range names {
+		if effects[i] != "" && (!hasRest || !unchanged(effects[i])) {
 			clauses = append(clauses, name+" "+effects[i])
 		}
+	}
+	if hasRest {
+		clauses = append(clauses, "the rest is unchanged")
 	}
 	return list(clauses, "and")
 }
@@ -196,10 +203,15 @@ func (w words) outputs(l law.Law) (results, arguments []string) {
 	if parts < returned || parts > returned && entry.Shown != nil || l.Partners != nil || l.Relation == law.Track {
 		parts, written = len(l.Forms), nil // the forms cannot be matched with the arguments
 	}
+	fields := w.fields()
 	for i := range parts {
 		name := fmt.Sprintf("part %d of %s", i+1, w.whole())
 		if parts == 1 {
 			name = w.whole()
+		} else if len(fields) == parts && entry.Shown != nil {
+			name = "`" + entry.Shown[0] + "." + fields[i] + "`"
+		} else if len(fields) == parts {
+			name = "the result's `" + fields[i] + "`"
 		} else if parts == returned && i < declared.Len() && strings.Trim(declared.At(i).Name(), "_") != "" {
 			name = "the result `" + declared.At(i).Name() + "`"
 		}
@@ -211,6 +223,23 @@ func (w words) outputs(l law.Law) (results, arguments []string) {
 		}
 	}
 	return results, arguments
+}
+
+// fields returns the names of the fields of the one struct that a call gives, if each of them is read as one output.
+func (w words) fields() (names []string) {
+	e := w.Domain.Entry
+	if len(e.Results) != 1 || e.Readers != nil || load.Named(e.Results[0]) == nil {
+		return nil
+	}
+	record, _ := load.Named(e.Results[0]).Underlying().(*types.Struct)
+	for i := 0; record != nil && i < record.NumFields(); i++ {
+		switch record.Field(i).Type().Underlying().(type) {
+		case *types.Struct, *types.Map:
+			return nil
+		}
+		names = append(names, record.Field(i).Name())
+	}
+	return names
 }
 
 // whole names all that a call gives, which for a method with no results is the state that it leaves.

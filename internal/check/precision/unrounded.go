@@ -2,6 +2,7 @@ package precision
 
 import (
 	"math"
+	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/internal/check/precision/bigmath"
@@ -22,11 +23,21 @@ func Unrounded(f *check.Function) func(args []law.Value) []float64 {
 	}
 	return func(args []law.Value) []float64 {
 		call, err := machine.Call(args, o)
-		if err != nil {
+		if err != nil || !readsInput(call) {
 			return nil
 		}
 		return exactNumbers(call)
 	}
+}
+
+// readsInput reports whether some float of the outputs is computed from an argument. If none is, a branch
+// has chosen a constant. Rounding may have decided that branch, and the trace cannot tell what the other gives.
+func readsInput(call interp.Call) bool {
+	reads := make([]bool, len(call.Trace))
+	for i, n := range call.Trace {
+		reads[i] = n.Input || n.Op != nil && (reads[n.X] || reads[n.Y])
+	}
+	return slices.ContainsFunc(floatNodes(numbersOf(call)), func(node int32) bool { return reads[node] })
 }
 
 func exactNumbers(call interp.Call) []float64 {

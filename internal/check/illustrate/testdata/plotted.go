@@ -45,3 +45,11 @@ func (l Logistic) CDF(x float64) float64 { return 1 / (1 + math.Exp(l.Mu-x)) }
 func (l Logistic) PDF(x float64) float64 { return 0.25 / math.Pow(math.Cosh((x-l.Mu)/2), 2) }
 
 func (l Logistic) Quantile(p float64) float64 { return l.Mu + 1 + math.Log(p/(1-p)) }
+
+func Risk(x float64) float64 {
+	safe := math.Exp(-x)
+	if safe == 1 { // as only rounding makes it
+		return 0x1p-53
+	}
+	return 1 - safe
+}
