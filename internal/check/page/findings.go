@@ -109,9 +109,15 @@ func headline(f *rules.Finding) text {
 	if !named {
 		return text(f.Message)
 	}
-	if f.Law != nil && len(f.Law.Forms) > 0 {
-		for _, sentence := range wordsFor(f.Func).sentences([]law.Law{*f.Law}) {
-			expected = strings.ToLower(string(sentence[:1])) + strings.TrimSuffix(string(sentence[1:]), ".")
+	if f.Law != nil {
+		l := *f.Law
+		for _, form := range l.Relation.Forms { // a law that never held has no forms, but the message states one
+			if one := (law.Law{Relation: l.Relation, Only: l.Only, Forms: []law.Form{form}}); l.Forms == nil && one.String() == expected {
+				l = one
+			}
+		}
+		if sentences := wordsFor(f.Func).sentences([]law.Law{l}); l.Forms != nil && sentences != nil {
+			expected = strings.ToLower(string(sentences[0][:1])) + strings.TrimSuffix(string(sentences[0][1:]), ".")
 		}
 	}
 	return text(f.Func.Short + " should obey this, and does not: " + expected)

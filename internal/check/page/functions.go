@@ -25,7 +25,7 @@ type group struct {
 // Lead returns the sentence that says most.
 func (f functionView) Lead() text {
 	if len(f.Groups) == 0 {
-		return "Nothing was found to hold."
+		return "No law was found."
 	}
 	return f.Groups[0].Sentences[0]
 }
@@ -111,7 +111,7 @@ func (w words) sideEffects() (sentences []text) {
 		sentences = append(sentences, text("It changes "+quoted(changed, "and")+"."))
 	case keeps == law.Violated:
 		sentences = append(sentences, "It changes its input.")
-	case keeps == law.Holds:
+	case keeps == law.Holds && slices.ContainsFunc(w.Domain.Params, func(p law.Param) bool { return p.Rank() > 0 }):
 		sentences = append(sentences, "It leaves its input as it was.")
 	}
 	if w.Verdict(law.Deterministic, "").Status == law.Violated {
