@@ -26,7 +26,7 @@ func (m *Mutant) runaway() int64 {
 		}
 		counter, closed := at.counter(step), at.move(c).isClosed()
 		switch {
-		case counter == nil && m.change.deletes && closed:
+		case closed && counter == nil && (m.change.deletes || at.shifts(step)):
 			return turnsIfOpen
 		case counter == nil, !slices.Contains([]string{"assignment", "plain-assignment", "delete", "negation"}, m.Operator.Name):
 			return 0
@@ -82,6 +82,12 @@ func (p place) counter(step ast.Node) *types.Basic {
 		return nil
 	}
 	return t
+}
+
+// shifts reports whether a step shifts a variable by a constant. However that is mutated, the variable soon stops changing.
+func (p place) shifts(step ast.Node) bool {
+	s, ok := step.(*ast.AssignStmt)
+	return ok && (s.Tok == token.SHL_ASSIGN || s.Tok == token.SHR_ASSIGN) && p.value(s.Rhs[0]) != nil
 }
 
 // isClosed reports whether the node is a loop that can end only through one plain comparison, or by a panic.
