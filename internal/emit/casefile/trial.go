@@ -35,27 +35,17 @@ func (d *draft) settle(ctx context.Context) (err error) {
 		return nil
 	}
 
-	var fresh, skip []string
-	for _, t := range d.ordered() {
-		if d.mayFail(t.name) {
-			skip = append(skip, t.name)
-		} else if t.fresh {
-			fresh = append(fresh, t.name)
+	t := trial{draft: d, suite: suite}
+	for _, test := range d.ordered() {
+		if d.mayFail(test.name) {
+			t.skip = append(t.skip, test.name)
+		} else if test.fresh {
+			t.fresh = append(t.fresh, test.name)
 		}
 	}
-	failing, _, err := suite.Run(ctx, testrun.PlainRun{Skip: slices.Concat(skip, fresh)})
-	if err != nil {
-		return err
+	if t.fresh == nil {
+		return t.before(ctx)
 	}
-	if d.tidying {
-		maps.DeleteFunc(d.tests, func(name string, _ *decl) bool { return slices.Contains(failing, name) })
-	} else if failing != nil {
-		d.summary.Notes = append(d.summary.Notes, "without the new tests, "+listed(failing)+" failed already")
-	}
-	if fresh == nil {
-		return nil
-	}
-	t := trial{draft: d, suite: suite, fresh: fresh, skip: slices.Concat(skip, failing), failing: failing}
 	if err := t.alone(ctx); err != nil {
 		return err
 	}
@@ -77,6 +67,17 @@ func (t *trial) drop(name, why string) {
 	t.summary.drop(name, why)
 }
 
+// before runs the suite without the fresh tests, and sets aside those that fail.
+func (t *trial) before(ctx context.Context) (err error) {
+	t.failing, _, err = t.suite.Run(ctx, testrun.PlainRun{Skip: slices.Concat(t.skip, t.fresh)})
+	if t.skip = append(t.skip, t.failing...); t.tidying {
+		maps.DeleteFunc(t.tests, func(name string, _ *decl) bool { return slices.Contains(t.failing, name) })
+	} else if t.failing != nil {
+		t.summary.Notes = append(t.summary.Notes, "without the new tests, "+listed(t.failing)+" failed already")
+	}
+	return err
+}
+
 // alone repeats the recorded calls by themselves, in other orders and in another time zone.
 func (t *trial) alone(ctx context.Context) error {
 	if t.Only != "" {
@@ -94,14 +95,23 @@ func (t *trial) alone(ctx context.Context) error {
 	return err
 }
 
-// together runs the whole suite, until it fails no more than it did.
+// together runs the whole suite, until it fails no more than it did. How it did before is asked only if something fails.
 func (t *trial) together(ctx context.Context) error {
+	failedBefore := func(name string) bool { return slices.Contains(t.failing, name) }
 	breaks := func(skip []string) (failed []string, log string, err error) {
 		failed, log, err = t.suite.Run(ctx, testrun.PlainRun{Skip: slices.Concat(t.skip, skip)})
-		return slices.DeleteFunc(failed, func(name string) bool { return slices.Contains(t.failing, name) }), log, err
+		return slices.DeleteFunc(failed, failedBefore), log, err
 	}
-	for len(t.fresh) > 0 {
+	for first := true; first || len(t.fresh) > 0; first = false {
 		failed, log, err := breaks(nil)
+		if err == nil && first && len(failed) > 0 {
+			if err = t.before(ctx); t.failing != nil { // they may have made fresh ones fail too
+				failed = slices.DeleteFunc(failed, failedBefore)
+				if err == nil && len(failed) > 0 {
+					continue
+				}
+			}
+		}
 		if err != nil || len(failed) == 0 {
 			return err
 		}
