@@ -63,11 +63,15 @@ func (p *Program) compile(ctx context.Context, plan *planner, binary string) err
 		return err
 	}
 	p.binary = filepath.Join(p.workspace.Scratch, binary)
+	compiler := "-gcflags=" + p.Package.PkgPath + "=-e -dwarf=false"
+	if plan.options.Unoptimised {
+		compiler += " -N -l"
+	}
 	for {
 		if err := p.workspace.Put(tableFile, p.table(name, plan.slots)); err != nil {
 			return err
 		}
-		_, err := p.workspace.Go(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-gcflags="+p.Package.PkgPath+"=-e", "-o", p.binary, main)
+		_, err := p.workspace.Go(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", compiler, "-o", p.binary, main)
 		failure, failed := errors.AsType[*overlay.BuildError](err)
 		if !failed {
 			return err

@@ -53,6 +53,8 @@ type Target struct {
 
 // Options say how to build a program.
 type Options struct {
+	// Unoptimised makes the package quicker to compile, and slower to run.
+	Unoptimised bool
 	Config load.Config
 	// Effects keeps functions that reach outside the process from being called.
 	// If it is nil, any is called, and the worker is not confined.

@@ -14,14 +14,24 @@ func (s *Session) Observe(e *Entry, args []law.Value) (law.Observation, bool) {
 
 // ObserveProbed is like Observe with the probes on, and returns their readings too.
 func (s *Session) ObserveProbed(e *Entry, args []law.Value, setting int) (o law.Observation, readings []float64, ok bool) {
+	made, rest := s.call(e, e.observing(), args, worker.Observed, setting)
+	if rest == nil {
+		return law.Observation{Failure: made.Failure, Message: made.Message}, nil, false
+	}
+	return s.takeObservation(made, rest)
+}
+
+// observing returns the binding of e for a call that is observed.
+func (e *Entry) observing() worker.Binding {
 	b := e.binding()
 	for _, observer := range e.Observers() {
 		b.Observers = append(b.Observers, observer.slot.index)
 	}
-	made, rest := s.call(e, b, args, worker.Observed, setting)
-	if rest == nil {
-		return law.Observation{Failure: made.Failure, Message: made.Message}, nil, false
-	}
+	return b
+}
+
+// takeObservation reads the rest of a reply, after the outcome that says whether the arguments could be made.
+func (s *Session) takeObservation(made law.Outcome, rest *worker.Message) (o law.Observation, readings []float64, ok bool) {
 	o, s.Arithmetic = rest.TakeObservation()
 	return o, rest.TakeFloats(), made.Failure == law.Succeeded && o.Message != law.UnmetPrecondition && o.Message != law.TooLarge
 }

@@ -27,7 +27,7 @@ func (s *Session) Probe(e *Entry, args []law.Value, setting int) (law.Outcome, [
 // If a call is slow or kills the worker, they are made again one by one, so that its input is known.
 func (s *Session) ProbeAll(e *Entry, inputs [][]law.Value, setting int, take func(i int, o law.Outcome, readings []float64) bool) {
 	next := func(i int) (law.Outcome, []float64) { return s.Probe(e, inputs[i], setting) }
-	if reply, ok := s.batch(e, inputs, setting); ok {
+	if reply, ok := s.batch(worker.Probed, s.binding(e), len(inputs), func(i int) (int, []law.Value) { return setting, inputs[i] }); ok {
 		next = func(int) (law.Outcome, []float64) {
 			outcome := reply.TakeOutcome()
 			s.readings = reply.TakeFloatsInto(s.readings)
@@ -41,15 +41,35 @@ func (s *Session) ProbeAll(e *Entry, inputs [][]law.Value, setting int, take fun
 	}
 }
 
-func (s *Session) batch(e *Entry, inputs [][]law.Value, setting int) (worker.Message, bool) {
-	if len(inputs) < 2 || s.setbacks >= maxSetbacks || !s.running() {
+// ObserveEach makes a call as ObserveProbed does with each of some settings, in one trip.
+// It returns nil if the calls must be made one by one. An observation is nil if no test could make its call.
+func (s *Session) ObserveEach(e *Entry, args []law.Value, settings []int) []*law.Observation {
+	reply, ok := s.batch(worker.Observed, e.observing(), len(settings), func(i int) (int, []law.Value) { return settings[i], args })
+	if !ok {
+		return nil
+	}
+	all := make([]*law.Observation, len(settings))
+	for i := range all {
+		if o, _, ok := s.takeObservation(reply.TakeOutcome(), &reply); ok {
+			all[i] = &o
+		}
+	}
+	return all
+}
+
+// batch asks for n calls, each with a setting and arguments. It reports false if that
+// is not worth while, or if a call was slow or killed the worker; neither counts as a death.
+func (s *Session) batch(mode worker.Mode, b worker.Binding, n int, call func(i int) (int, []law.Value)) (worker.Message, bool) {
+	if n < 2 || s.setbacks >= maxSetbacks || !s.running() {
 		return worker.Message{}, false
 	}
 	s.request.PutInt(int(worker.Batched))
-	s.request.PutBinding(s.binding(e))
-	s.request.PutInt(setting)
-	s.request.PutInt(len(inputs))
-	for _, args := range inputs {
+	s.request.PutInt(int(mode))
+	s.request.PutBinding(b)
+	s.request.PutInt(n)
+	for i := range n {
+		setting, args := call(i)
+		s.request.PutInt(setting)
 		s.request.PutValues(args)
 	}
 	reply, ok := s.process.exchange(&s.request, answerLimit)

@@ -44,7 +44,8 @@ type killSearch struct {
 type killer struct {
 	casefile.Case
 	reaches, kills []int
-	example        bool // it is kept even if it kills nothing
+	example        bool                     // it is kept even if it kills nothing
+	mutated        map[int]*law.Observation // what it gives with some mutants on; nil if no test could make the call
 }
 
 func hasNegative(args []law.Value) bool {
@@ -56,8 +57,7 @@ func (h *killSearch) run(in *inputs) (cases []casefile.Case) {
 	h.dead = map[int]bool{}
 	own := h.ownMutants()
 	for ; h.inputs < mostInputs && h.calls < mostCalls && !h.original.Exhausted(); h.inputs++ {
-		open := func(m int) bool { return !h.dead[m] && h.tries[m] < mostTries }
-		if h.kept != nil && h.inputs >= ordinaryInputs && (h.mutated.Exhausted() || !slices.ContainsFunc(slices.AppendSeq(slices.Clip(own), maps.Keys(h.tries)), open)) {
+		if h.kept != nil && h.inputs >= ordinaryInputs && (h.mutated.Exhausted() || !slices.ContainsFunc(slices.AppendSeq(slices.Clip(own), maps.Keys(h.tries)), h.isOpen)) {
 			break
 		}
 		if args := in.next(); args != nil {
@@ -76,6 +76,9 @@ func (h *killSearch) run(in *inputs) (cases []casefile.Case) {
 	}
 	return cases
 }
+
+// isOpen reports whether a mutant is worth another try.
+func (h *killSearch) isOpen(m int) bool { return !h.dead[m] && h.tries[m] < mostTries }
 
 // isQuarry reports whether it falls to this function's test to kill a mutant.
 func (h *killSearch) isQuarry(m int) bool {
@@ -125,10 +128,9 @@ func (h *killSearch) try(args []law.Value) bool {
 	if example && !h.settle(k) {
 		return false
 	}
-	for _, m := range k.reaches {
-		if h.dead[m] || h.tries[m] >= mostTries {
-			continue
-		}
+	open := slices.DeleteFunc(slices.Clone(k.reaches), func(m int) bool { return !h.isOpen(m) })
+	h.foresee(k, open)
+	for _, m := range open {
 		if h.tries[m]++; !h.kills(k, m) {
 			continue
 		}
@@ -194,19 +196,39 @@ func extremes(o law.Observation) (tiny, nonFinite bool) {
 	return tiny, nonFinite
 }
 
+// foresee makes the call of k with each of some mutants on, all in one trip to the worker.
+func (h *killSearch) foresee(k *killer, mutants []int) {
+	settings := make([]int, len(mutants))
+	for i, m := range mutants {
+		settings[i] = m + 1
+	}
+	k.mutated = map[int]*law.Observation{}
+	for i, o := range h.mutated.ObserveEach(h.entry, k.Args, settings) {
+		k.mutated[mutants[i]] = o
+	}
+}
+
 // kills reports whether the test of a call would fail with a mutant on.
 func (h *killSearch) kills(k *killer, m int) bool {
 	if h.mutated.Exhausted() {
 		return false
 	}
 	h.calls++
-	got, _, ok := h.mutated.ObserveProbed(h.entry, k.Args, m+1)
+	got, known := k.mutated[m]
+	if !known {
+		if o, _, ok := h.mutated.ObserveProbed(h.entry, k.Args, m+1); ok {
+			got = &o
+		}
+	}
+	if got == nil {
+		return true
+	}
 	for _, i := range k.Unpinned {
 		if i < len(got.Changes) && i < len(k.Observed.Changes) {
 			got.Changes[i] = k.Observed.Changes[i]
 		}
 	}
-	return !ok || got.Message == mutate.Runaway || !casefile.Passes(h.f.Pkg, k.Observed, got)
+	return got.Message == mutate.Runaway || !casefile.Passes(h.f.Pkg, k.Observed, *got)
 }
 
 // prune drops each call but the examples whose mutants the others kill too.

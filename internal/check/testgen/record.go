@@ -49,7 +49,7 @@ func (s *Selection) Record(ctx context.Context, prog *load.Program, pkg *check.P
 	r.mutants = switched.Mutants
 	r.program, err = harness.Build(ctx, pkg.Package, funcs, harness.Options{
 		Config: prog.Config, Effects: s.effects, Outside: !s.Unexported && pkg.Name != "main",
-		Files: switched.Files, Probes: &harness.Probes{Begin: mutate.SwitchOn, End: mutate.SwitchOff},
+		Files: switched.Files, Unoptimised: true, Probes: &harness.Probes{Begin: mutate.SwitchOn, End: mutate.SwitchOff},
 	})
 	if err != nil {
 		return err

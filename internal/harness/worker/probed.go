@@ -30,11 +30,20 @@ func (w *server) prober(b Binding, setting int) func(args []law.Value, reply *Me
 	}
 }
 
-// probeAll answers a batch of calls.
-func (w *server) probeAll(request, reply *Message) {
+// batch answers several requests that are all Probed or all Observed, and share a binding.
+func (w *server) batch(request, reply *Message) {
 	w.share = 10 // a batch gains nothing on a slow call
-	probe := w.prober(request.TakeBinding(), request.TakeInt())
-	for n := request.TakeInt(); n > 0; n-- {
-		probe(request.TakeValues(), reply)
+	mode, b := Mode(request.TakeInt()), request.TakeBinding()
+	var probe func([]law.Value, *Message)
+	for n, last := request.TakeInt(), NoProbes; n > 0; n-- {
+		setting, args := request.TakeInt(), request.TakeValues()
+		if mode == Observed {
+			w.observe(b, setting, args, reply)
+			continue
+		}
+		if probe == nil || setting != last {
+			probe, last = w.prober(b, setting), setting
+		}
+		probe(args, reply)
 	}
 }

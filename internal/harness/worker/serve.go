@@ -39,7 +39,7 @@ const (
 	Screened              // the verdict on a law
 	Sequenced             // the outcomes of a sequence of calls
 	Observed              // what a written test would see of a call
-	Batched               // the outcomes and readings of several probed calls
+	Batched               // the replies to several requests
 )
 
 // Serve answers requests to call the functions in table, until the pipe is closed.
@@ -81,7 +81,7 @@ func (w *server) answer(request, reply *Message) {
 		return
 	}
 	if mode == Batched {
-		w.probeAll(request, reply)
+		w.batch(request, reply)
 		return
 	}
 	if mode == Sequenced {
