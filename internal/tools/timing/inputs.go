@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing/fstest"
 )
@@ -25,6 +26,10 @@ const (
 	largeMachine = "1,500 guarded transitions"
 	rows         = "4,000 rows"
 	manyRows     = "40,000 rows"
+
+	changedExample = "examples/stats, with `Mean` changed"
+	changedStats   = "montanaflynn/stats, with `Sum` changed"
+	changedGonum   = "gonum, with `floats.Sum` changed"
 )
 
 const goMod = "module example.com/timed\n\ngo 1.22\n"
@@ -48,6 +53,12 @@ func prepare(input, dir string) error {
 		return write(table(4_000))
 	case manyRows:
 		return write(table(40_000))
+	case changedExample:
+		return prepareChange(example, dir, "stats.go", "Mean")
+	case changedStats:
+		return prepareChange(stats, dir, "sum.go", "Sum")
+	case changedGonum:
+		return prepareChange(gonum, dir, "floats/floats.go", "Sum")
 	case standard:
 		return write(map[string]string{"go.mod": goMod})
 	case example:
@@ -65,6 +76,29 @@ func prepare(input, dir string) error {
 		_, err = goCommand(dir, "build", "./...")
 	}
 	return err
+}
+
+// prepareChange commits an input, and then gives one function a statement that does
+// nothing. That is the slowest case for diff, since no difference ends its search.
+func prepareChange(input, dir, file, function string) error {
+	if err := prepare(input, dir); err != nil {
+		return err
+	}
+	for _, args := range []string{"init -q", "add .", "-c user.name=timing -c user.email=timing@example.com -c commit.gpgsign=false commit -qm old"} {
+		if _, err := output(dir, "git", strings.Fields(args)...); err != nil {
+			return err
+		}
+	}
+	path := filepath.Join(dir, file)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	head := regexp.MustCompile(`(?m)^func ` + function + `\(.*\{$`)
+	if !head.Match(text) {
+		return fmt.Errorf("%s has no function %s", file, function)
+	}
+	return os.WriteFile(path, head.ReplaceAll(text, []byte("$0\n\t_ = 0")), 0o666)
 }
 
 // copyModule copies one of the libraries that the corpus pins.

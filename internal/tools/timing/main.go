@@ -43,6 +43,7 @@ func jobs() []job {
 	on("check ./mat", gonum)
 	on("check ./...", gonum)
 	on("check math/... sort slices strconv image/color", standard)
+	on("diff --since HEAD ./...", changedExample, changedStats, changedGonum)
 	on("report .", example, stats)
 	on("cover .", example, stats, long, longer)
 	on("cover ./blas/gonum", gonum)
@@ -119,8 +120,10 @@ func (j job) measure(binary, dir string) error {
 	return nil
 }
 
-func goCommand(dir string, args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
+func goCommand(dir string, args ...string) (string, error) { return output(dir, "go", args...) }
+
+func output(dir, name string, args ...string) (string, error) {
+	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
 	out, err := cmd.Output()
 	return strings.TrimSpace(string(out)), err
