@@ -25,6 +25,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/metamorph-go/metamorph/internal/source/effects"
 	"github.com/metamorph-go/metamorph/internal/source/git"
@@ -74,7 +75,11 @@ func Between(old, new *load.Program) *Set {
 }
 
 func (s *Set) compare(prog *load.Program) {
-	before, after := s.declarations(s.Old), s.declarations(prog)
+	var before []declaration
+	var old sync.WaitGroup
+	old.Go(func() { before = s.declarations(s.Old) })
+	after := s.declarations(prog)
+	old.Wait()
 	s.mark(prog, after, before)
 	s.mark(s.Old, before, after) // what is gone may have filled a table, or implemented an interface
 }

@@ -1,9 +1,9 @@
 package change
 
 import (
+	"bytes"
 	"go/ast"
 	"go/token"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -65,7 +65,7 @@ func (s *Set) statements(f *load.Func) []Edit {
 		if _, block := stmt.(*ast.BlockStmt); !ok || block || !standsAlone(c) {
 			continue
 		}
-		var text strings.Builder
+		var text bytes.Buffer
 		e := Edit{Stmt: stmt, Func: f, Head: stmt.End()}
 		printer{out: &text, set: s, pkg: f.Pkg.Package, omit: func(inner inspector.Cursor) bool {
 			if _, block := inner.Node().(*ast.BlockStmt); !block && !standsAlone(inner) {

@@ -1,14 +1,16 @@
 package change
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"go/version"
-	"io"
+	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -32,14 +34,15 @@ type declaration struct {
 // declarations returns those of a program and of all that it imports, but for the standard library.
 func (s *Set) declarations(prog *load.Program) []declaration {
 	var all []declaration
+	var text bytes.Buffer
 	for pkg := range packages.Postorder(prog.Roots()) {
 		assembly := sync.OnceValue(func() string { return digest(prog.Config.Overlay, pkg.OtherFiles, assemblyComment) })
 		add := func(c inspector.Cursor, name *ast.Ident, file *ast.File) {
-			h := sha256.New()
-			p := printer{out: h, set: s, pkg: pkg, overlay: prog.Config.Overlay, assembly: assembly, file: file, locals: map[token.Pos]int{}}
+			text.Reset()
+			p := printer{out: &text, set: s, pkg: pkg, overlay: prog.Config.Overlay, assembly: assembly, file: file, locals: map[token.Pos]int{}}
 			p.print(s.path(pkg.Types))
 			p.tree(c)
-			all = append(all, declaration{c.Node(), pkg.TypesInfo.Defs[name], fingerprint(h.Sum(nil))})
+			all = append(all, declaration{c.Node(), pkg.TypesInfo.Defs[name], sha256.Sum256(text.Bytes())})
 		}
 		for c := range inspector.New(pkg.Syntax).Root().Children() {
 			file := c.Node().(*ast.File)
@@ -63,7 +66,7 @@ func (s *Set) declarations(prog *load.Program) []declaration {
 
 // A printer writes all of a declaration that bears on its behaviour.
 type printer struct {
-	out      io.Writer
+	out      *bytes.Buffer
 	set      *Set
 	omit     func(inspector.Cursor) bool // it may be nil
 	pkg      *packages.Package
@@ -73,24 +76,31 @@ type printer struct {
 	locals   map[token.Pos]int // numbered in the order of their appearance; if this is nil, they go by name
 }
 
-func (p printer) print(words ...any) { _, _ = fmt.Fprintln(p.out, words...) } // a hash cannot fail
+func (p printer) print(words ...any) { fmt.Fprintln(p.out, words...) }
+
+// word is like print, but quick enough for each node of a large program.
+func (p printer) word(s string) {
+	p.out.WriteString(s)
+	p.out.WriteByte('\n')
+}
 
 func (p printer) tree(c inspector.Cursor) {
-	p.print("(")
+	p.word("(")
 	if e, _ := c.Node().(ast.Expr); p.pkg.TypesInfo.Types[e].Value != nil {
 		constant := p.pkg.TypesInfo.Types[e]
-		p.print(types.TypeString(constant.Type, p.set.path), constant.Value.ExactString())
+		p.word(types.TypeString(constant.Type, p.set.path))
+		p.word(constant.Value.ExactString())
 	} else {
 		p.node(c)
 		for child := range c.Children() {
 			if _, comment := child.Node().(*ast.CommentGroup); !comment && (p.omit == nil || !p.omit(child)) {
 				role, _ := child.ParentEdge()
-				p.print(role)
+				p.out.WriteByte(byte(role))
 				p.tree(child)
 			}
 		}
 	}
-	p.print(")")
+	p.word(")")
 }
 
 // node writes what a node holds beside its children.
@@ -130,7 +140,7 @@ func (p printer) node(c inspector.Cursor) {
 			p.print(p.assembly())
 		}
 	default:
-		p.print(fmt.Sprintf("%T", n))
+		p.word(reflect.TypeOf(n).String())
 	}
 }
 
@@ -144,7 +154,7 @@ func (p printer) identifier(id *ast.Ident) {
 	case isLocal(obj):
 		p.local(obj.Pos())
 	default:
-		p.print(p.set.fullName(obj))
+		p.word(p.set.fullName(obj))
 	}
 }
 
@@ -152,7 +162,7 @@ func (p printer) local(declared token.Pos) {
 	if p.locals[declared] == 0 {
 		p.locals[declared] = len(p.locals) + 1
 	}
-	p.print(p.locals[declared])
+	p.word(strconv.Itoa(p.locals[declared]))
 }
 
 func isImport(obj types.Object) bool {
@@ -178,7 +188,7 @@ func digest(overlay *load.Overlay, paths []string, omit *regexp.Regexp) string {
 		if omit != nil {
 			text = omit.ReplaceAll(text, []byte(" "))
 		}
-		printer{out: h}.print(strings.TrimSpace(string(text)), err)
+		fmt.Fprintln(h, strings.TrimSpace(string(text)), err)
 	}
 	return string(h.Sum(nil))
 }
