@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"slices"
+
 	"github.com/metamorph-go/metamorph/internal/harness/worker"
 	"github.com/metamorph-go/metamorph/internal/law"
 )
@@ -25,9 +27,14 @@ func (s *Session) Probe(e *Entry, args []law.Value, setting int) (law.Outcome, [
 // than a small call. It passes each result to take until that returns false. Take may make
 // single calls, and must not keep the readings.
 // If a call is slow or kills the worker, they are made again one by one, so that its input is known.
+// Once a call of e has hung, one that is slow is taken to hang too.
 func (s *Session) ProbeAll(e *Entry, inputs [][]law.Value, setting int, take func(i int, o law.Outcome, readings []float64) bool) {
+	b := s.binding(e)
 	next := func(i int) (law.Outcome, []float64) { return s.Probe(e, inputs[i], setting) }
-	if reply, ok := s.batch(worker.Probed, s.binding(e), len(inputs), func(i int) (int, []law.Value) { return setting, inputs[i] }); ok {
+	if slices.ContainsFunc(s.Deaths, func(d Death) bool { return d.Entry == e && d.Outcome.Failure == law.Hung }) {
+		next = func(i int) (law.Outcome, []float64) { return s.probeBriefly(e, b, inputs[i], setting) }
+	}
+	if reply, ok := s.batch(worker.Probed, b, len(inputs), func(i int) (int, []law.Value) { return setting, inputs[i] }); ok {
 		next = func(int) (law.Outcome, []float64) {
 			outcome := reply.TakeOutcome()
 			s.readings = reply.TakeFloatsInto(s.readings)
@@ -39,6 +46,20 @@ func (s *Session) ProbeAll(e *Entry, inputs [][]law.Value, setting int, take fun
 			return
 		}
 	}
+}
+
+// probeBriefly is like Probe, but allows the call only the time that it would have in a batch.
+func (s *Session) probeBriefly(e *Entry, b worker.Binding, args []law.Value, setting int) (law.Outcome, []float64) {
+	death, reply := s.ask(e, args, func(request *worker.Message) {
+		putBatch(request, worker.Probed, b, 1, func(int) (int, []law.Value) { return setting, args })
+	})
+	if reply != nil {
+		return reply.TakeOutcome(), reply.TakeFloats()
+	}
+	if death.Failure == law.Hung {
+		death.Message = "was given up on, since an earlier call had not returned"
+	}
+	return death, nil
 }
 
 // ObserveEach makes a call as ObserveProbed does with each of some settings, in one trip.
@@ -63,19 +84,23 @@ func (s *Session) batch(mode worker.Mode, b worker.Binding, n int, call func(i i
 	if n < 2 || s.setbacks >= maxSetbacks || !s.running() {
 		return worker.Message{}, false
 	}
-	s.request.PutInt(int(worker.Batched))
-	s.request.PutInt(int(mode))
-	s.request.PutBinding(b)
-	s.request.PutInt(n)
-	for i := range n {
-		setting, args := call(i)
-		s.request.PutInt(setting)
-		s.request.PutValues(args)
-	}
+	putBatch(&s.request, mode, b, n, call)
 	reply, ok := s.process.exchange(&s.request, answerLimit)
 	if !ok {
 		s.stop()
 		s.setbacks++
 	}
 	return reply, ok
+}
+
+func putBatch(request *worker.Message, mode worker.Mode, b worker.Binding, n int, call func(i int) (int, []law.Value)) {
+	request.PutInt(int(worker.Batched))
+	request.PutInt(int(mode))
+	request.PutBinding(b)
+	request.PutInt(n)
+	for i := range n {
+		setting, args := call(i)
+		request.PutInt(setting)
+		request.PutValues(args)
+	}
 }

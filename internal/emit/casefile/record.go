@@ -45,6 +45,11 @@ func agree(want, got law.Observation) bool {
 // left over from cancellation is then recorded as 0. If the outcome still moves, it holds only under this
 // arithmetic, unless it merely jumps, and at numbers so plain that any arithmetic on them is exact.
 func Record(s *harness.Session, e *harness.Entry, args []law.Value) (Case, bool) {
+	return RecordGuarded(s, e, args, func([]law.Value) bool { return false })
+}
+
+// RecordGuarded is like Record, for a caller that can tell at little cost whether a nudged call would not return.
+func RecordGuarded(s *harness.Session, e *harness.Entry, args []law.Value, endless func([]law.Value) bool) (Case, bool) {
 	seen, ok := s.Observe(e, args)
 	seen.Wide = seen.Wide || seen.Words > 1<<8 && mayOverflow(e.Func, seen.Words)
 	if seen.Failure == law.Refused && slices.ContainsFunc(seen.Results, func(text string) bool { return !plainResult.MatchString(text) }) {
@@ -58,8 +63,15 @@ func Record(s *harness.Session, e *harness.Entry, args []law.Value) (Case, bool)
 	if seen.Single {
 		step = 0x1p-22
 	}
+	observe := func(args []law.Value) law.Observation {
+		if endless(args) {
+			return law.Observation{Failure: law.Hung}
+		}
+		o, _ := s.Observe(e, args)
+		return o
+	}
 	for direction := range uint64(4) {
-		near, _ := s.Observe(e, nudged(args, step, direction))
+		near := observe(nudged(args, step, direction))
 		if agree(c.Observed, near) {
 			continue
 		}
@@ -67,7 +79,7 @@ func Record(s *harness.Session, e *harness.Entry, args []law.Value) (Case, bool)
 			c.Observed = clean
 			continue
 		}
-		far, _ := s.Observe(e, nudged(args, 3*step, direction))
+		far := observe(nudged(args, 3*step, direction))
 		if jumps := agree(denoised(near), far); !jumps || slices.ContainsFunc(args, hasLongFloats) {
 			c.Arithmetic = s.Arithmetic
 		}

@@ -65,7 +65,7 @@ func (s searcher) table(needs []*need) []casefile.Case {
 	for _, n := range needs {
 		r := rows[slices.IndexFunc(rows, func(r *row) bool { return n.met(r.Trial) })]
 		if _, placed := place[r]; !placed {
-			recorded, ok := casefile.Record(s.Session, s.Entry, r.Args)
+			recorded, ok := casefile.RecordGuarded(s.Session, s.Entry, r.Args, s.Endless)
 			if !ok {
 				continue
 			}

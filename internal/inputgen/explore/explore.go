@@ -136,6 +136,12 @@ func (h *Search) Try(x []law.Value) *Trial {
 	return t
 }
 
+// Endless reports whether a call with some arguments takes too many steps, or hangs.
+func (h *Search) Endless(x []law.Value) bool {
+	t := h.Try(x)
+	return t.Stopped() || t.Outcome.Failure == law.Hung
+}
+
 // admit returns a trial that is yet to be made, and reports whether it may be.
 func (h *Search) admit(x []law.Value) (*Trial, bool) {
 	if h.Admit == nil {

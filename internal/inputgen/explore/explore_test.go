@@ -3,6 +3,7 @@ package explore
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/metamorph-go/metamorph/internal/harness"
@@ -42,10 +43,10 @@ func pursueAll(h *Search) int {
 	return len(slices.DeleteFunc(goals, (*Goal).Met))
 }
 
-func TestBatches(t *testing.T) {
+func TestSearch(t *testing.T) {
 	search := searches(t)
 
-	t.Run("give what single calls do", func(t *testing.T) {
+	t.Run("batches give what single calls do", func(t *testing.T) {
 		h := search("Chain", Options{Seed: 1, Budget: 3000})
 		h.Watch = func(batched *Trial) {
 			if single := h.Try(batched.Args); !reflect.DeepEqual(single.Outcome, batched.Outcome) || !slices.Equal(single.Readings, batched.Readings) {
@@ -60,7 +61,7 @@ func TestBatches(t *testing.T) {
 		}
 	})
 
-	t.Run("follow from the seed", func(t *testing.T) {
+	t.Run("calls follow from the seed", func(t *testing.T) {
 		var runs [2][]law.Value
 		for i := range runs {
 			h := search("Chain", Options{Seed: 2, Budget: 8000})
@@ -72,7 +73,7 @@ func TestBatches(t *testing.T) {
 		}
 	})
 
-	t.Run("blame a death on its input", func(t *testing.T) {
+	t.Run("a death is blamed on its input", func(t *testing.T) {
 		h := search("Fragile", Options{Seed: 3, Budget: 1000})
 		h.Draw(1000)
 		if len(h.Session.Deaths) != maxDeaths || !h.Died() {
@@ -81,6 +82,27 @@ func TestBatches(t *testing.T) {
 		for _, death := range h.deaths {
 			if int(death.Args[0].Nums[0])%3 != 0 {
 				t.Errorf("%s is blamed", h.Entry.Call(death.Args))
+			}
+		}
+	})
+
+	t.Run("only the first call that hangs is waited out", func(t *testing.T) {
+		h := search("Stuck", Options{Seed: 3, Budget: 1000})
+		if h.Draw(1000); !h.Died() {
+			t.Fatalf("the search ended after %d deaths", len(h.deaths))
+		}
+		for i, death := range h.deaths {
+			if waited := strings.Contains(death.Outcome.Message, "endless loop"); waited != (i == 0) || int(death.Args[0].Nums[0])%3 != 0 {
+				t.Errorf("death %d: %s", i, h.describeDeath(death))
+			}
+		}
+	})
+
+	t.Run("steps tell an endless call", func(t *testing.T) {
+		h := search("Countdown", Options{})
+		for x, want := range map[float64]bool{3: false, 3.5: true} {
+			if got := h.Endless([]law.Value{law.Scalar(law.Float64, x)}); got != want || h.Session.Deaths != nil {
+				t.Errorf("Countdown(%v): endless is %t, after %d deaths", x, got, len(h.Session.Deaths))
 			}
 		}
 	})

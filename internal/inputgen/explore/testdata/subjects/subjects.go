@@ -1,7 +1,10 @@
 // Package subjects holds functions to search.
 package subjects
 
-import "os"
+import (
+	"os"
+	"runtime"
+)
 
 // Chain has conditions that each lie behind the last, and one that cannot be true.
 func Chain(a, b, c, d int, xs []float64) int {
@@ -24,6 +27,24 @@ func Chain(a, b, c, d int, xs []float64) int {
 func Fragile(n uint8) uint8 {
 	if n%3 == 0 {
 		os.Exit(3)
+	}
+	return n
+}
+
+// Stuck never returns for one input in three, in a loop that no probe sees.
+func Stuck(n uint8) uint8 {
+	if n%3 == 0 {
+	again:
+		runtime.KeepAlive(n)
+		goto again
+	}
+	return n
+}
+
+// Countdown never returns unless x is a whole number.
+func Countdown(x float64) (n int) {
+	for ; x != 0; x-- {
+		n++
 	}
 	return n
 }
