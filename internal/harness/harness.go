@@ -53,8 +53,6 @@ type Target struct {
 
 // Options say how to build a program.
 type Options struct {
-	// Unoptimised makes the package quicker to compile, and slower to run.
-	Unoptimised bool
 	Config load.Config
 	// Effects keeps functions that reach outside the process from being called.
 	// If it is nil, any is called, and the worker is not confined.
@@ -74,6 +72,8 @@ type Options struct {
 	Objects bool
 	// Outside makes arguments only as a caller in another package could, and lets a session ask results what they show to one.
 	Outside bool
+	// Unoptimised makes the package quicker to compile, and slower to run.
+	Unoptimised bool
 }
 
 // Build compiles a harness for some functions of pkg. The program must be closed.

@@ -70,7 +70,7 @@ type Search struct {
 	archive archive
 	recent  memo
 	queue   []*Trial // to be made together
-	refused *Trial // the first that was not valid
+	refused *Trial   // the first that was not valid
 }
 
 // A Trial is one call.
