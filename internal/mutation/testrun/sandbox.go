@@ -97,7 +97,17 @@ func (b *sandbox) ready(binary, plan string, files map[string][]byte) (string, e
 		}
 		b.binary = binary
 	}
-	return link, os.WriteFile(filepath.Join(b.root, monitor.PlanFile), []byte(plan), 0o600)
+	return link, overwrite(filepath.Join(b.root, monitor.PlanFile), plan)
+}
+
+// overwrite is like os.WriteFile, but does not empty the file first. After that, ext4 would send it to the disk as it is closed.
+func overwrite(path, text string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(text)
+	return errors.Join(err, f.Truncate(int64(len(text))), f.Close())
 }
 
 // reset undoes what the last run left.
