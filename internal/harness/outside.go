@@ -108,6 +108,7 @@ func (p *Program) addObservers(plan *planner) {
 // binding returns that of e, for the way in which the session reads values.
 func (s *Session) binding(e *Entry) worker.Binding {
 	b := e.binding()
+	b.Terse = s.Terse
 	if b.Outside = s.Outside; s.Outside {
 		for _, o := range e.observers {
 			if o.broken == "" {

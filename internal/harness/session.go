@@ -19,6 +19,8 @@ type Session struct {
 	Lives int
 	// Outside has values read as [law.Outside] says.
 	Outside bool
+	// Terse leaves the values out of the outcome of a probed call. Reading them can cost far more than the call.
+	Terse bool
 	// Arithmetic is the [law.Arithmetic] of the worker, once a call has been observed.
 	Arithmetic string
 	// Deaths lists the calls that killed a worker.

@@ -17,6 +17,7 @@ type Binding struct {
 	Readers   []int
 	Outside   bool // see law.Outside
 	Observers []int
+	Terse     bool // a probed call gives how it ended, and no values
 }
 
 // A Message is a request or a reply, being written or read.
@@ -176,11 +177,12 @@ func (m *Message) PutBinding(b Binding) {
 	putList(m, b.Readers, (*Message).PutInt)
 	m.putBool(b.Outside)
 	putList(m, b.Observers, (*Message).PutInt)
+	m.putBool(b.Terse)
 }
 
 // TakeBinding removes a binding from the front.
 func (m *Message) TakeBinding() Binding {
-	return Binding{m.TakeInt(), takeList(m, (*Message).TakeInt), takeList(m, (*Message).TakeInt), m.takeBool(), takeList(m, (*Message).TakeInt)}
+	return Binding{m.TakeInt(), takeList(m, (*Message).TakeInt), takeList(m, (*Message).TakeInt), m.takeBool(), takeList(m, (*Message).TakeInt), m.takeBool()}
 }
 
 // PutOutcome appends an outcome.

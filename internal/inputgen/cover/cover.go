@@ -73,6 +73,7 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 		}
 		marks.Mark = o.Path.marks
 	}
+	o.Terse = true
 	var packages []*Package
 	err := o.Packages(ctx, prog, func(c explore.Campaign, pkg *load.Package, h harness.Options) (err error) {
 		funcs, account := explore.Select(pkg)

@@ -36,6 +36,7 @@ type Options struct {
 	Timeout   time.Duration // for one function, if not 0; unlike the budget, it makes results vary
 	Jobs      int
 	Limits    inputs.Limits
+	Terse     bool // trials say how they ended, and have no results
 }
 
 // DefaultTimeout bounds the search of a function whose calls are slow in ways that no probe counts.
@@ -105,6 +106,7 @@ const maxDeaths = 4
 // NewSearch returns a search that calls e in a session of p.
 func (p *Program) NewSearch(session *harness.Session, e *harness.Entry, o Options) *Search {
 	session.Lives = math.MaxInt // what a search has found must still be observed when it is over
+	session.Terse = o.Terse
 	f := p.Probes.Function(e.Func)
 	h := &Search{
 		Func: f, Entry: e, Space: inputs.NewSpace(e, o.Limits), Session: session, Requires: [][]branch.Branch{nil},

@@ -106,6 +106,17 @@ func TestSearch(t *testing.T) {
 			}
 		}
 	})
+
+	t.Run("a terse trial ends as a full one does", func(t *testing.T) {
+		terse, full := search("Halves", Options{Terse: true}), search("Halves", Options{})
+		for n, want := range []law.Failure{law.Refused, law.Panicked, law.Succeeded} {
+			args := []law.Value{law.Scalar(law.Uint, float64(n)), law.Vector(law.Float64, 1, 2)}
+			got, whole := terse.Try(args), full.Try(args)
+			if got.Outcome.Failure != want || got.Outcome.Message != whole.Outcome.Message || got.Outcome.Results != nil || !slices.Equal(got.Readings, whole.Readings) {
+				t.Errorf("Halves(%d) gives %v, and in full %v", n, got.Outcome, whole.Outcome)
+			}
+		}
+	})
 }
 
 func BenchmarkPursue(b *testing.B) {

@@ -72,6 +72,7 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 	if o.Limits = (inputs.Limits{Proper: true}); !o.Extreme {
 		o.Limits.Largest = Largest
 	}
+	o.Terse = !o.NaN
 	var packages []*Package
 	err := o.Packages(ctx, prog, func(c explore.Campaign, pkg *load.Package, h harness.Options) (err error) {
 		funcs, account := explore.Select(pkg)

@@ -2,6 +2,7 @@
 package subjects
 
 import (
+	"iter"
 	"os"
 	"runtime"
 )
@@ -47,4 +48,12 @@ func Countdown(x float64) (n int) {
 		n++
 	}
 	return n
+}
+
+// Halves gives a list, and an iterator that panics for an odd n. It refuses zero.
+func Halves(n uint8, more ...float64) ([]float64, iter.Seq[float64], error) {
+	if n == 0 {
+		return nil, nil, os.ErrInvalid
+	}
+	return more, func(yield func(float64) bool) { yield([]float64{float64(n) / 2}[n%2]) }, nil
 }
