@@ -105,10 +105,11 @@ func (w words) implied(l law.Law, held []law.Law) bool {
 }
 
 func (w words) sideEffects() (sentences []text) {
-	changed := slices.Concat(w.Domain.Entry.Shown, w.written)
-	switch keeps := w.Verdict(law.KeepsInput, "").Status; {
-	case changed != nil:
-		sentences = append(sentences, text("It changes "+quoted(changed, "and")+"."))
+	switch keeps, shown := w.Verdict(law.KeepsInput, "").Status, w.Domain.Entry.Shown; {
+	case shown != nil:
+		sentences = append(sentences, text("It may change "+quoted(slices.Concat(shown, w.written), "and")+"."))
+	case w.written != nil:
+		sentences = append(sentences, text("It changes "+quoted(w.written, "and")+"."))
 	case keeps == law.Violated:
 		sentences = append(sentences, "It changes its input.")
 	case keeps == law.Holds && slices.ContainsFunc(w.Domain.Params, func(p law.Param) bool { return p.Rank() > 0 }):

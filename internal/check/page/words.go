@@ -44,11 +44,13 @@ func quoted(names []string, conjunction string) string {
 type words struct {
 	*check.Function
 	data, reals []string
-	written     []string // the arguments that are outputs too
+	written     []string     // the arguments that are outputs too
+	results     []types.Type // of its entry, but for an error
 }
 
 func wordsFor(f *check.Function) words {
-	w := words{Function: f}
+	isError := func(t types.Type) bool { return t == types.Universe.Lookup("error").Type() }
+	w := words{Function: f, results: slices.DeleteFunc(slices.Clone(f.Domain.Entry.Results), isError)}
 	for _, p := range f.Domain.Params {
 		if p.Role == law.Data {
 			w.data = append(w.data, p.Name)
@@ -90,6 +92,7 @@ func isTwin(l law.Law) bool {
 
 // endings states how calls end, in a sentence for each way.
 func (w words) endings(laws []law.Law) (all []text) {
+	laws = slices.DeleteFunc(slices.Clone(laws), w.constructorMayReject)
 	for _, ending := range groupBy(laws, func(l law.Law) string { return l.Forms[0].Name }) {
 		var conditions []string
 		for _, alike := range groupBy(ending, func(l law.Law) string { return fmt.Sprint(l.Relation.Name, l.Only == "") }) {
@@ -97,17 +100,47 @@ func (w words) endings(laws []law.Law) (all []text) {
 			if !listed {
 				phrase = strings.Replace(alike[0].Relation.Doc, "the data", "{data}", 1)
 			}
+			if alike[0].Relation == law.Mismatch && !slices.ContainsFunc(alike, func(l law.Law) bool { return !w.isSquare(l) }) {
+				phrase = "{data} {is} not square"
+			}
 			if phrase != "" {
 				conditions = append(conditions, "if "+w.fill(phrase, alike))
 			}
 		}
 		form := ending[0].Forms[0]
-		always := form.Name == law.Nothing.Name && w.Domain.Entry.Results == nil && w.written == nil // it has no output at all
+		always := form.Name == law.Nothing.Name && len(w.results) == 0 && w.written == nil // it has no output at all
 		if effect := effectOf(ending[0], form); effect != "" && conditions != nil && !always {
 			all = append(all, text(w.fill(effect, ending)+" "+list(conditions, "or")+"."))
 		}
 	}
 	return all
+}
+
+// changedBy returns the indices of the parameters that l changes.
+func (w words) changedBy(l law.Law) (changed []int) {
+	for i, p := range w.Domain.Params {
+		if p.Name == l.Only || l.Only == "" && p.Role == law.Data {
+			changed = append(changed, i)
+		}
+	}
+	return changed
+}
+
+func (w words) isSquare(l law.Law) bool {
+	return slices.ContainsFunc(w.changedBy(l), func(i int) bool {
+		return w.Domain.Params[i].Rank() == 2 && w.Domain.Params[i].Rows == w.Domain.Params[i].Cols
+	})
+}
+
+// constructorMayReject reports whether l says that a call fails, and that may happen while an argument is made.
+func (w words) constructorMayReject(l law.Law) bool {
+	return l.Rejects() && slices.ContainsFunc(w.changedBy(l), func(i int) bool {
+		leaf := w.Domain.Entry.Leaves[i]
+		if !leaf.Direct && (leaf.Var == nil || !leaf.Var.IsField()) {
+			return true
+		}
+		return leaf.Builder != nil && (l.Relation != law.Mismatch || w.isSquare(l)) // no builder sees the other arguments
+	})
 }
 
 // groupBy returns the laws with each key, in the order of their first.
@@ -147,7 +180,7 @@ func (w words) fill(phrase string, alike []law.Law) string {
 	}
 	first, second := quoted(pair[:min(1, len(pair))], ""), quoted(pair[min(1, len(pair)):min(2, len(pair))], "")
 	yes, no := "1", "0"
-	if results := w.Domain.Entry.Results; len(results) == 1 && instrument.Is(results[0], types.IsBoolean) {
+	if len(w.results) == 1 && instrument.Is(w.results[0], types.IsBoolean) {
 		yes, no = "true", "false"
 	}
 	return strings.NewReplacer(
@@ -199,7 +232,7 @@ func (w words) effect(l law.Law) string {
 func (w words) outputs(l law.Law) (results, arguments []string) {
 	entry, declared := w.Domain.Entry, w.Obj.Signature().Results()
 	written := slices.Concat(entry.Shown, w.written)
-	parts, returned := len(l.Forms)-len(written), len(entry.Results)-len(entry.Shown)
+	parts, returned := len(l.Forms)-len(written), len(w.results)-len(entry.Shown)
 	if parts < returned || parts > returned && entry.Shown != nil || l.Partners != nil || l.Relation == law.Track {
 		parts, written = len(l.Forms), nil // the forms cannot be matched with the arguments
 	}
@@ -217,7 +250,7 @@ func (w words) outputs(l law.Law) (results, arguments []string) {
 		}
 		results = append(results, name)
 	}
-	if !slices.ContainsFunc(entry.Results[:max(0, returned)], load.HoldsFloats) {
+	if !slices.ContainsFunc(w.results[:max(0, returned)], load.HoldsFloats) {
 		for _, name := range written {
 			arguments = append(arguments, "the new `"+name+"`")
 		}
@@ -228,10 +261,10 @@ func (w words) outputs(l law.Law) (results, arguments []string) {
 // fields returns the names of the fields of the one struct that a call gives, if each of them is read as one output.
 func (w words) fields() (names []string) {
 	e := w.Domain.Entry
-	if len(e.Results) != 1 || e.Readers != nil || load.Named(e.Results[0]) == nil {
+	if len(w.results) != 1 || e.Readers != nil || load.Named(w.results[0]) == nil {
 		return nil
 	}
-	record, _ := load.Named(e.Results[0]).Underlying().(*types.Struct)
+	record, _ := load.Named(w.results[0]).Underlying().(*types.Struct)
 	for i := 0; record != nil && i < record.NumFields(); i++ {
 		switch record.Field(i).Type().Underlying().(type) {
 		case *types.Struct, *types.Map:
@@ -244,7 +277,7 @@ func (w words) fields() (names []string) {
 
 // whole names all that a call gives, which for a method with no results is the state that it leaves.
 func (w words) whole() string {
-	if e := w.Domain.Entry; e.Shown != nil && len(e.Results) == len(e.Shown) {
+	if e := w.Domain.Entry; e.Shown != nil && len(w.results) == len(e.Shown) {
 		return "the new " + quoted(e.Shown, "and")
 	}
 	return "the result"
