@@ -6,6 +6,7 @@ import "github.com/metamorph-go/metamorph/internal/law"
 // is stated as package law does, and one with no words says too little to be stated.
 //
 // {data} is the arguments that are changed, {one} is one number of them, and {is} agrees with {data}.
+// {sample} and {a} speak of an element of a slice, or of a row of a matrix.
 // A relation about how a call ends has only its condition here.
 var phrases = map[*law.Relation]string{
 	law.PermuteElements: "If you shuffle {data}, {effect}.",
@@ -14,7 +15,7 @@ var phrases = map[*law.Relation]string{
 	law.PermuteBoth:     "If you shuffle the rows and the columns of {data} alike, {effect}.",
 	law.Track:           "If you shuffle {data}, {effect}.",
 	law.Reverse:         "If you reverse {data}, {effect}.",
-	law.Rotate:          "If you move the first element of {data} to the end, {effect}.",
+	law.Rotate:          "If you move the first {sample} of {data} to the end, {effect}.",
 	law.Transpose:       "If you transpose {data}, {effect}.",
 	law.SwapRows:        "If you swap two rows of {data}, {effect}.",
 	law.SwapArguments:   "If you swap {first} and {second}, {effect}.",
@@ -31,11 +32,11 @@ var phrases = map[*law.Relation]string{
 	law.Level:         "If every element of {data} is c, {effect}.",
 	law.Superpose:     "If {data} {is} the sum of two inputs, {effect}.",
 
-	law.Repeat:       "If you give every element of {data} twice, {effect}.",
-	law.AppendZero:   "If you append a 0 to {data}, {effect}.",
-	law.AppendOne:    "If you append a 1 to {data}, {effect}.",
+	law.Repeat:       "If you give every {sample} of {data} twice, {effect}.",
+	law.AppendZero:   "If you append {a} 0 to {data}, {effect}.",
+	law.AppendOne:    "If you append {a} 1 to {data}, {effect}.",
 	law.AppendOutput: "If you append the result to {data}, {effect}.",
-	law.DropLast:     "If you drop the last element of {data}, {effect}.",
+	law.DropLast:     "If you drop the last {sample} of {data}, {effect}.",
 	law.Split:        "If you join two inputs into {data}, {effect}.",
 	law.DoubleWeight: "If you split an element of weight 2 into two of weight 1, {effect}.",
 	law.UnitWeights:  "If you pass weights of 1 in place of nil, {effect}.",
@@ -54,8 +55,8 @@ var phrases = map[*law.Relation]string{
 	law.RaiseOne:       "If you raise {one}, {effect}.",
 	law.MultiplyScalar: "If you scale {data} up, {effect}.",
 	law.MultiplySubset: "If you scale some elements of {data} up, {effect}.",
-	law.Inclusive:      "If you append a number of 1 or more to {data}, {effect}.",
-	law.Exclusive:      "If you remove an element of 1 or more from {data}, {effect}.",
+	law.Inclusive:      "If you extend {data} by one {sample} of 1 or more, {effect}.",
+	law.Exclusive:      "If you remove one {sample} of 1 or more from {data}, {effect}.",
 	law.Bounds:         "On every input that was tried, {effect}.",
 
 	law.KeepNone:         "{data} {is} empty",
@@ -73,6 +74,13 @@ var phrases = map[*law.Relation]string{
 
 	law.PermutativeSize: "", law.HugeScale: "", law.TinyScale: "", law.Vary: "", law.Scatter: "", law.Writes: "", law.Redraw: "", law.KeepTwo: "",
 	law.NegateSpecial: "", law.SwapSpecial: "", law.PermuteSpecial: "", law.Limit: "", law.Invertive: "",
+}
+
+// alongOneAxis lists the relations that change one axis wherever it occurs. For arguments
+// of unlike shapes, as in a matrix product, that is the rows of one and the columns of another.
+var alongOneAxis = []*law.Relation{
+	law.PermuteRows, law.PermuteColumns, law.PermuteBoth, law.SwapRows, law.Rotate,
+	law.Repeat, law.AppendZero, law.AppendOne, law.DropLast, law.Split, law.Inclusive, law.Exclusive,
 }
 
 // effects rewords the forms that need it, by name. One with no words says nothing.

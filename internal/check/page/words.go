@@ -76,6 +76,8 @@ func (w words) sentences(laws []law.Law) (all []text) {
 			for _, l := range alike {
 				all = append(all, text("W"+l.String()[1:]+"."))
 			}
+		} else if l.Only == "" && slices.Contains(alongOneAxis, l.Relation) && !w.sameShapes(l) {
+			continue // no short sentence is true of it
 		} else if isTwin(l) {
 			all = append(all, text(w.fill("It gives the same result as {partner}.", alike)))
 		} else if phrase != "" && w.effect(l) != "" {
@@ -126,6 +128,13 @@ func (w words) changedBy(l law.Law) (changed []int) {
 	return changed
 }
 
+func (w words) sameShapes(l law.Law) bool {
+	params, changed := w.Domain.Params, w.changedBy(l)
+	return !slices.ContainsFunc(changed, func(i int) bool {
+		return params[i].Rows != params[changed[0]].Rows || params[i].Cols != params[changed[0]].Cols
+	})
+}
+
 func (w words) isSquare(l law.Law) bool {
 	return slices.ContainsFunc(w.changedBy(l), func(i int) bool {
 		return w.Domain.Params[i].Rank() == 2 && w.Domain.Params[i].Rows == w.Domain.Params[i].Cols
@@ -170,6 +179,10 @@ func (w words) fill(phrase string, alike []law.Law) string {
 	if slices.ContainsFunc(w.Domain.Params, func(p law.Param) bool { return p.Rank() > 0 && slices.Contains(changed, p.Name) }) {
 		one = "an element of " + one
 	}
+	sample, a := "element", "a"
+	if slices.ContainsFunc(w.changedBy(alike[0]), func(i int) bool { return w.Domain.Params[i].Rank() == 2 }) {
+		sample, a = "row", "a row of"
+	}
 	var partners []string
 	for _, p := range alike[0].Partners {
 		partners = append(partners, "`"+p.Name+"`")
@@ -184,7 +197,7 @@ func (w words) fill(phrase string, alike []law.Law) string {
 		yes, no = "true", "false"
 	}
 	return strings.NewReplacer(
-		"{data}", quoted(changed, conjunction), "{one}", one, "{is}", is, "{reals}", quoted(w.reals, "and"),
+		"{data}", quoted(changed, conjunction), "{one}", one, "{is}", is, "{sample}", sample, "{a}", a, "{reals}", quoted(w.reals, "and"),
 		"{first}", first, "{second}", second, "{other}", cmp.Or(second, "the identity matrix"),
 		"{partner}", strings.Join(partners, " and then to "), "{true}", yes, "{false}", no,
 	).Replace(phrase)
