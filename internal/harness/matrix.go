@@ -188,6 +188,10 @@ func (test roundTrip) passes(s *Session, b *Builder, r *Reader) (Shape, bool) {
 
 // methodsOf returns the methods of named or its pointer that the package can call, those that match prefer first.
 func (p *planner) methodsOf(named *types.Named, prefer names.Pattern) []*types.Func {
+	key := methodList{named, prefer}
+	if methods, listed := p.methods[key]; listed {
+		return slices.Clone(methods)
+	}
 	var t types.Type = named
 	if !types.IsInterface(named) {
 		t = types.NewPointer(named)
@@ -199,14 +203,25 @@ func (p *planner) methodsOf(named *types.Named, prefer names.Pattern) []*types.F
 		}
 	}
 	sortByName(methods, prefer)
-	return methods
+	p.methods[key] = methods
+	return slices.Clone(methods)
+}
+
+// A methodList names a result of methodsOf, which is asked the same for every argument of a type.
+type methodList struct {
+	named  *types.Named
+	prefer names.Pattern
 }
 
 // sortByName puts first the names that match prefer, then exported ones, then short ones.
 func sortByName[T types.Object](objects []T, prefer names.Pattern) {
+	preferred := map[string]int{}
+	for _, obj := range objects {
+		preferred[obj.Name()] = oneIf(prefer.MatchString(obj.Name()))
+	}
 	slices.SortStableFunc(objects, func(a, b T) int {
 		return cmp.Or(
-			oneIf(prefer.MatchString(b.Name()))-oneIf(prefer.MatchString(a.Name())),
+			preferred[b.Name()]-preferred[a.Name()],
 			oneIf(b.Exported())-oneIf(a.Exported()),
 			cmp.Compare(len(a.Name()), len(b.Name())))
 	})

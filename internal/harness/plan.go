@@ -21,6 +21,7 @@ type planner struct {
 
 	matrices       []*matrixType
 	matrixByName   map[string]*matrixType
+	methods        map[methodList][]*types.Func
 	observerByName map[string]*slot
 	generators     []*types.Func
 	generatorFiles []string
@@ -28,7 +29,7 @@ type planner struct {
 }
 
 func newPlanner(pkg *load.Package, o Options) (*planner, error) {
-	p := &planner{pkg: pkg, scope: gofile.NewScope(pkg.Types), options: o, matrixByName: map[string]*matrixType{}}
+	p := &planner{pkg: pkg, scope: gofile.NewScope(pkg.Types), options: o, matrixByName: map[string]*matrixType{}, methods: map[methodList][]*types.Func{}}
 	p.scope.Outside = o.Outside
 	p.harvest = sync.OnceValue(func() map[*types.Func][]harvest.Call { return harvest.Calls(pkg) })
 	if o.Probes != nil { // the worker expects them first

@@ -14,7 +14,6 @@ package names
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -63,18 +62,25 @@ func startsWord(before, r, after rune) bool {
 }
 
 // stems are the words that programmers run together, as in "outbuf" and "abstol".
-var stems = strings.Fields(`abs acc arr assert big bit box buf buffer col cols color data dbg debug dense dest dist dst
+var stems = set(`abs acc arr assert big bit box buf buffer col cols color data dbg debug dense dest dist dst
 	elem eps get grad hash heap hist init int is lat len line list lng log lon mat matrix max min mod new norm num out
 	path poly pre quat queue rect rel res ret ring rot row rows sample scratch set size sort sorted space src step stride
 	temp time tmp tol tree val value vec vector weight weights work`)
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}
 
 // splitCompound parts a word that is just two stems, a count such as "nrows",
 // or a stem and an axis. So "retval" is two words, and "returns" is one.
 func splitCompound(word string) string {
 	for i := 1; i < len(word); i++ {
 		head, tail := word[:i], word[i:]
-		if head == "n" && slices.Contains(stems, tail) ||
-			slices.Contains(stems, head) && (slices.Contains(stems, tail) || len(tail) == 1 && strings.Contains("xyz", tail)) {
+		if head == "n" && stems[tail] || stems[head] && (stems[tail] || len(tail) == 1 && strings.Contains("xyz", tail)) {
 			return head + " " + tail
 		}
 	}
