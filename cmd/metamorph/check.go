@@ -65,8 +65,9 @@ Each finding comes from one of these rules:`,
 		if err != nil {
 			return err
 		}
+		brief := !*asJSON && !show.verbose && !show.relations
 		a, err := audit.audit(cmd.Context(), prog, rules.Options{
-			Options: check.Options{Shrink: *asJSON || show.verbose, OnDemand: !*asJSON && !show.verbose && !show.relations},
+			Options: check.Options{Shrink: *asJSON || show.verbose, OnDemand: brief, Terse: brief},
 			Rules:   only, Fix: func(f *rules.Finding) bool {
 				return !*noFix && !*accept && !gate.knows(f.Rule.Symptom.String(), f.Func.Func)
 			},
@@ -76,7 +77,7 @@ Each finding comes from one of these rules:`,
 		}
 		a.Findings = slices.DeleteFunc(a.Findings, gate.passesFinding)
 		for seed := uint64(1); *accept && seed < acceptedSeeds && prog.Err() == nil; seed++ {
-			again, err := audit.audit(cmd.Context(), prog, rules.Options{Options: check.Options{Seed: seed, OnDemand: true}})
+			again, err := audit.audit(cmd.Context(), prog, rules.Options{Options: check.Options{Seed: seed, OnDemand: true, Terse: true}})
 			if err != nil {
 				return err
 			}

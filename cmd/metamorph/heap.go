@@ -8,7 +8,7 @@ import (
 )
 
 // leastGrowth is how far the heap may grow between two collections, however small it is.
-const leastGrowth = 96 << 20
+const leastGrowth = 160 << 20
 
 // paceCollections spaces out the garbage collections of a small heap, unless the user has set GOGC. Searches
 // make garbage quickly beside syntax trees that are slow to scan. A large heap keeps Go's usual pace.

@@ -40,6 +40,7 @@ type Options struct {
 	Jobs     int
 	Shrink   bool // shrink counterexamples
 	OnDemand bool // run only the relations that Inspect asks for
+	Terse    bool // leave out what cannot change a finding, such as why a rule held back
 	Objects  bool // let Inspect ask for the laws of types
 	Progress func(done, total int)
 
@@ -80,6 +81,8 @@ type Function struct {
 
 	session  *harness.Session // nil once it can no longer be called
 	verdicts map[*law.Relation][]law.Verdict
+	previews map[*law.Relation][]law.Verdict
+	decided  bool
 	refusal  error // why it is skipped
 }
 
@@ -163,7 +166,9 @@ func (r *runner) checkPackage(ctx context.Context, pkg *load.Package) (_ *Packag
 	err = r.each(ctx, result.Program, len(targets), func(i int, s *harness.Session) *Function {
 		f := &Function{Func: targets[i], Package: result, Directives: r.directives[targets[i]]}
 		if f.Domain, f.refusal = domain.Learn(s, result.Program.Targets[i]); f.refusal == nil && len(s.Deaths) == 0 && i < len(funcs) {
-			f.Domain.Examples, f.Suspects = examples.find(ctx, i, f.Domain)
+			if !r.Terse || f.usesExamples() {
+				f.Domain.Examples, f.Suspects = examples.find(ctx, i, f.Domain)
+			}
 			f.Domain.Examples = append(f.Domain.Examples, testedExamples(f.Domain)...)
 		}
 		if f.refusal != nil && s.Lives == 0 { // it had to be killed, and another look would take as long

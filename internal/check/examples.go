@@ -48,6 +48,13 @@ func (x *exampleFinder) close() {
 	}
 }
 
+// usesExamples reports whether a rare input of f can be a finding. One that only its own package can
+// pass is none, unless a directive or a sibling says what to expect of it.
+func (f *Function) usesExamples() bool {
+	public := (f.Obj.Exported() || f.Pkg.Name == "main") && !f.Domain.Entry.Improvised
+	return public || f.Directives.Holds != nil || f.Package.relatives.index.Of(f.Func) != nil
+}
+
 // A Suspect is an input in a function's domain for which the search saw it panic or give NaN.
 type Suspect struct {
 	Args   []law.Value

@@ -11,14 +11,18 @@ import (
 // Screen checks a law of s, which is f.Subject or is made from it, as fast as
 // it can. The verdict may lack a counterexample.
 func (f *Function) Screen(s *law.Subject, l law.Law, rounds int) law.Verdict {
+	return f.screen(s, l, law.Effort{Rounds: rounds})
+}
+
+func (f *Function) screen(s *law.Subject, l law.Law, effort law.Effort) law.Verdict {
 	entries := []*harness.Entry{f.Domain.Entry}
 	for _, partner := range l.Partners {
 		entries = append(entries, f.Partners[partner].Domain.Entry)
 	}
-	if v, ok := f.session.Screen(entries, s, l, rounds); ok {
+	if v, ok := f.session.Screen(entries, s, l, effort); ok {
 		return v
 	}
-	return s.CheckRounds(l, rounds)
+	return s.Try(l, effort)
 }
 
 // Check checks a law. A violation is found again call by call, for its counterexample; most come at once.

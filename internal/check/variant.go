@@ -7,19 +7,15 @@ import (
 	"github.com/metamorph-go/metamorph/internal/law"
 )
 
-// Under calls use with f as it is in a variant of its package's program, where nothing
-// is yet known of it but its domain. It reports false if use does, or if a call was refused an effect.
-func (f *Function) Under(ctx context.Context, variant *harness.Program, use func(*Function) bool) bool {
+// Under returns f as it is in a session of a variant of its package's program, where nothing is yet known of it but its domain.
+func (f *Function) Under(ctx context.Context, variant *harness.Program, s *harness.Session) *Function {
 	pkg, relatives, seed := *f.Package, *f.Package.relatives, f.Subject.Seed
 	pkg.Program, pkg.objects, pkg.relatives = variant, objectChecks(ctx, variant, seed), &relatives
 	relatives.examineIn(ctx, variant)
-	s := variant.Start(ctx)
-	s.Lives = 1
-	ok := use(&Function{
+	return &Function{
 		Func: f.Func, Package: &pkg, Domain: f.Domain, Subject: f.Domain.Subject(s, seed), Directives: f.Directives,
 		session: s, verdicts: map[*law.Relation][]law.Verdict{},
-	})
-	return s.Close() == nil && s.Refused == nil && ok
+	}
 }
 
 // Retry checks on f a law that was stated of another version of it.

@@ -98,10 +98,17 @@ func (f *Function) Any(relations []*law.Relation) law.Verdict {
 
 // Decided reports whether a relation holds or is violated, apart from the
 // families that nearly any call decides.
-func (f *Function) Decided() bool {
-	return slices.ContainsFunc(law.Catalogue(), func(r *law.Relation) bool {
-		return !r.Purity && !r.Descriptive && slices.ContainsFunc(f.verdictsOn(r), func(v law.Verdict) bool { return v.Status != law.Undecided })
-	})
+func (f *Function) Decided() bool { return f.decided }
+
+// decide looks for a verdict that is not Undecided, first among those that are known.
+func (f *Function) decide() bool {
+	decides := func(verdicts func(*law.Relation) []law.Verdict) bool {
+		return slices.ContainsFunc(law.Catalogue(), func(r *law.Relation) bool {
+			return !r.Purity && !r.Descriptive && slices.ContainsFunc(verdicts(r), func(v law.Verdict) bool { return v.Status != law.Undecided })
+		})
+	}
+	known := func(r *law.Relation) []law.Verdict { return f.previews[r] }
+	return (decides(known) || decides(f.Preview)) && f.repeats()
 }
 
 // shrinkBudget is the trials spent on a counterexample that is no finding.
@@ -109,7 +116,7 @@ const shrinkBudget = 24
 
 // conclude runs what the options still ask for, and ends the calls of f.
 func (f *Function) conclude(o Options) {
-	if f.Decided(); !o.OnDemand {
+	if f.decided = f.decide(); !o.OnDemand {
 		f.AllVerdicts()
 	}
 	for _, r := range law.Catalogue() {
@@ -120,5 +127,5 @@ func (f *Function) conclude(o Options) {
 		}
 	}
 	f.Subject.Forget()
-	f.session = nil
+	f.session, f.previews = nil, nil
 }

@@ -38,7 +38,8 @@ type Program struct {
 
 	workspace *overlay.Workspace
 	plan      *planner
-	environ   []string // further settings for its workers
+	switcher  *slot // of a variant
+	setting   []int // the arguments of that
 	binary    string
 	confined  bool
 	greeting  string // what the package prints as it starts

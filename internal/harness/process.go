@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -34,6 +33,7 @@ type process struct {
 	requests *bufio.Writer
 	replies  *bufio.Reader
 	output   proc.Head
+	share    time.Duration    // its calls get one part in so many of their time
 	greeting string           // the start of the output, which no call printed
 	refused  []confine.Effect // once it has ended
 
@@ -42,8 +42,11 @@ type process struct {
 	stuck    atomic.Bool // it was killed at a deadline
 }
 
-func (program *Program) start(ctx context.Context) (*process, error) {
-	p := &process{cmd: proc.Command(ctx, program.binary), greeting: program.greeting}
+func (program *Program) start(ctx context.Context, hasty bool) (*process, error) {
+	p := &process{cmd: proc.Command(ctx, program.binary), share: 1, greeting: program.greeting}
+	if hasty {
+		p.share = worker.HastyShare
+	}
 	var err error
 	if p.cmd.Dir, err = os.MkdirTemp(program.workspace.Scratch, ""); err != nil {
 		return nil, err
@@ -63,7 +66,7 @@ func (program *Program) start(ctx context.Context) (*process, error) {
 	p.requests, p.replies = bufio.NewWriterSize(requestsOut, 1<<16), bufio.NewReaderSize(repliesIn, 1<<16)
 	in, errIn := p.cmd.Inherit(requestsIn)
 	out, errOut := p.cmd.Inherit(repliesOut)
-	p.cmd.Env = append(slices.Concat(os.Environ(), program.environ), fmt.Sprintf("%s=%d %d", worker.PipesVariable, in, out), "GOMAXPROCS=1", "GOTRACEBACK=none")
+	p.cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d %d %d", worker.PipesVariable, in, out, p.share), "GOMAXPROCS=1", "GOTRACEBACK=none")
 	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
 	if err := errors.Join(errIn, errOut, p.cmd.Start(), requestsIn.Close(), repliesOut.Close()); err != nil {
 		return nil, errors.Join(err, requestsOut.Close(), repliesIn.Close())
@@ -121,18 +124,19 @@ func (p *process) wait() (law.Outcome, string) {
 	if p.stuck.Load() {
 		return law.Outcome{Failure: law.Hung, Message: "did not return and had to be killed, as in an endless loop"}, output
 	}
-	return causeOfDeath(p.cmd.ProcessState.ExitCode(), output), output
+	return p.causeOfDeath(output), output
 }
 
-func causeOfDeath(status int, output string) law.Outcome {
+func (p *process) causeOfDeath(output string) law.Outcome {
+	status := p.cmd.ProcessState.ExitCode()
 	crash := func(format string, args ...any) law.Outcome {
 		return law.Outcome{Failure: law.Crashed, Message: fmt.Sprintf(format, args...)}
 	}
 	switch {
 	case status == limit.StatusBusy:
-		return law.Outcome{Failure: law.Hung, Message: fmt.Sprintf("ran for over %v, as in an endless loop", worker.TimeLimit)}
+		return law.Outcome{Failure: law.Hung, Message: fmt.Sprintf("ran for over %v, as in an endless loop", worker.TimeLimit/p.share)}
 	case status == limit.StatusIdle:
-		return law.Outcome{Failure: law.Hung, Message: fmt.Sprintf("was blocked for over %v", worker.IdleLimit)}
+		return law.Outcome{Failure: law.Hung, Message: fmt.Sprintf("was blocked for over %v", worker.IdleLimit/p.share)}
 	case strings.Contains(output, "fatal error: stack overflow"):
 		return crash("overflowed the stack")
 	case strings.Contains(output, "out of memory"), strings.Contains(output, "cannot allocate memory"):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/metamorph-go/metamorph/internal/harness/worker"
@@ -17,6 +18,9 @@ type Session struct {
 	// Lives is how many deaths of the worker the session puts up with.
 	// After that, every call fails at once in the way that the last did.
 	Lives int
+	// Patience is how many calls get their whole time, though they never return. Later ones get a tenth of it.
+	// It is for a caller to whom such a call is no finding.
+	Patience int
 	// Outside has values read as [law.Outside] says.
 	Outside bool
 	// Terse leaves the values out of the outcome of a probed call. Reading them can cost far more than the call.
@@ -50,7 +54,7 @@ type Death struct {
 
 // Start returns a session. It must be closed.
 func (p *Program) Start(ctx context.Context) *Session {
-	return &Session{Lives: 3, ctx: ctx, program: p}
+	return &Session{Lives: 3, Patience: math.MaxInt, ctx: ctx, program: p}
 }
 
 // Close stops the worker. It reports what kept the session from working, if anything did.
@@ -77,10 +81,15 @@ func (s *Session) Callable(e *Entry) law.Callable {
 	}
 }
 
-// Time makes one call, and returns the processor time that it took too.
+// Time makes one call that may be slow, and returns how it ended, without its values, and the processor time that it took.
+// It gives up after a fraction of the usual limit, and that is no death.
 func (s *Session) Time(e *Entry, args []law.Value) (law.Outcome, time.Duration) {
+	deaths := len(s.Deaths)
 	outcome, rest := s.call(e, e.binding(), args, worker.Timed, 0)
 	if rest == nil {
+		if outcome.Failure == law.Hung && s.Lives > 0 {
+			s.Deaths = s.Deaths[:deaths]
+		}
 		return outcome, worker.TimeLimit
 	}
 	return outcome, time.Duration(rest.TakeInt()) * time.Microsecond
@@ -136,17 +145,17 @@ const maxSetbacks = 4
 // which is several times as fast
 // as through a [Session.Callable], and gives the same verdict but no counterexample.
 // It reports false if a call was slow or killed the worker; neither counts as a death.
-func (s *Session) Screen(entries []*Entry, subject *law.Subject, l law.Law, rounds int) (law.Verdict, bool) {
+func (s *Session) Screen(entries []*Entry, subject *law.Subject, l law.Law, effort law.Effort) (law.Verdict, bool) {
 	if s.setbacks >= maxSetbacks || !s.running() {
 		return law.Verdict{}, false
 	}
-	screening := worker.Screening{Subject: subject, Law: l, Rounds: rounds}
+	screening := worker.Screening{Subject: subject, Law: l, Effort: effort}
 	for _, e := range entries {
 		screening.Bindings = append(screening.Bindings, e.binding())
 	}
 	s.request.PutInt(int(worker.Screened))
 	s.request.PutScreening(screening)
-	if reply, ok := s.process.exchange(&s.request, answerLimit*time.Duration(rounds)); ok {
+	if reply, ok := s.process.exchange(&s.request, answerLimit*time.Duration(effort.Rounds)); ok {
 		return reply.TakeVerdict(l), true
 	}
 	s.stop()
@@ -157,7 +166,8 @@ func (s *Session) Screen(entries []*Entry, subject *law.Subject, l law.Law, roun
 // running starts a worker if there is none and the session may, and reports whether there is one.
 func (s *Session) running() bool {
 	if s.process == nil && !s.Exhausted() {
-		s.process, s.err = s.program.start(s.ctx)
+		s.process, s.err = s.program.start(s.ctx, len(s.Deaths) >= s.Patience)
+		s.applySetting()
 	}
 	return s.process != nil
 }

@@ -83,17 +83,21 @@ func (r *reading) call(f reflect.Value, args []Value, makeArg func(i int, v Valu
 		}
 	}()
 	in, whole := lay(args, makeArg)
-	before := make([]Value, len(in))
-	for i := range in {
-		before[i] = r.read(whole[i], 0)
-	}
 	if f.Type().IsVariadic() {
 		o = r.results(f.CallSlice(in))
 	} else {
 		o = r.results(f.Call(in))
 	}
 	for i := 0; i < len(in) && (o.Failure == Succeeded || r.outside != nil); i++ {
-		if after := r.read(whole[i], 0); !after.Equal(before[i]) {
+		if kindOf(whole[i].Type()) != Group { // a number, of which f got a copy
+			continue
+		}
+		// Most arguments read back as the value that they were made from. Any other is made again, to see what it was.
+		after, source := r.read(whole[i], 0), i
+		if args[i].Storage.Shares > 0 {
+			source = args[i].Storage.Shares - 1
+		}
+		if !after.Equal(args[i]) && !after.Equal(r.read(makeArg(source, args[source].Store()), 0)) {
 			o.Writes = append(o.Writes, Write{i, after})
 		}
 	}

@@ -10,6 +10,7 @@ const (
 	ordinaryTrials = 20
 	awkwardTrials  = 6 // of each class
 	enoughTrials   = 8 // that must agree for a law to hold
+	previewTrials  = 10
 )
 
 // Check tries l on ordinary inputs and then on awkward ones.
@@ -17,13 +18,27 @@ func (s *Subject) Check(l Law) Verdict { return s.CheckRounds(l, 1) }
 
 // CheckRounds is like Check, with that many times the trials.
 // The trials of one round are among those of two, and so on.
-func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
+func (s *Subject) CheckRounds(l Law, rounds int) Verdict { return s.Try(l, Effort{Rounds: rounds}) }
+
+// An Effort says which trials a check makes.
+type Effort struct {
+	Rounds int
+	// Preview makes it a first look, at a few ordinary inputs and at only the awkward Classes.
+	// Its trials are among those of a whole check.
+	Preview bool
+	Classes []Class
+}
+
+// Try is like Check, with the given effort.
+func (s *Subject) Try(l Law, e Effort) Verdict {
 	if !s.Applies(l) {
 		return Verdict{Status: Undecided, Law: l}
 	}
 	c := checker{subject: s, law: l, judged: map[int]bool{}}
-	ordinary := ordinaryTrials * rounds
+	ordinary, classes := ordinaryTrials*e.Rounds, awkwardClasses
 	switch {
+	case e.Preview:
+		ordinary, classes = previewTrials, e.Classes
 	case l.Relation.Ending:
 		ordinary /= 2
 	case l.Relation.NonFinite: // there are many ways to combine them
@@ -36,19 +51,19 @@ func (s *Subject) CheckRounds(l Law, rounds int) Verdict {
 	}
 	switch {
 	case found != nil:
-		return Verdict{Status: Violated, Law: c.fittedLaw(), Counterexample: found}
+		return Verdict{Status: Violated, Law: c.fittedLaw(), BrokenBy: Ordinary, Counterexample: found}
 	case c.agreed < enoughTrials:
 		return Verdict{Status: Undecided, Law: l}
 	}
 	vacuous, judged := !c.varied, maps.Clone(c.judged)
-	if found = c.tryAwkward(rounds); found == nil {
+	if found = c.tryAwkward(classes, e.Rounds); found == nil {
 		return Verdict{Status: Holds, Law: c.fittedLaw(), Vacuous: !c.varied && !l.Relation.Ending, Fatal: c.fatal, IllConditioned: c.illConditioned, Agreement: agreement}
 	}
 	// Make sure that it was the awkwardness, and not chance.
 	if plain := c.try(Ordinary, ordinary, ordinary+4*ordinaryTrials); plain != nil {
 		found = plain
 	}
-	return Verdict{Status: Violated, Law: c.fittedLaw(), Vacuous: vacuous || !judged[found.Output], Counterexample: found}
+	return Verdict{Status: Violated, Law: c.fittedLaw(), Vacuous: vacuous || !judged[found.Output], BrokenBy: found.Class, Counterexample: found}
 }
 
 // A checker narrows down, trial by trial, the forms that each output may have.
@@ -64,8 +79,8 @@ type checker struct {
 	fatal          bool
 }
 
-func (c *checker) tryAwkward(rounds int) *Counterexample {
-	for _, class := range awkwardClasses {
+func (c *checker) tryAwkward(classes []Class, rounds int) *Counterexample {
+	for _, class := range classes {
 		if found := c.try(class, 0, c.trialsOf(class, rounds)); found != nil {
 			return found
 		}

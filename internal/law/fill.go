@@ -63,6 +63,13 @@ func fillSlice(dst reflect.Value, v Value) {
 		reflect.Copy(dst, reflect.ValueOf(v.Nums))
 		return
 	}
+	if v.Kind != Group && dst.Type() == rowsType {
+		rows := dst.Interface().([][]float64)
+		for i := range rows {
+			rows[i] = append(make([]float64, 0, v.Cols), v.Row(i).Nums...)
+		}
+		return
+	}
 	for i := 0; i < n; i++ {
 		fill(dst.Index(i), part(i))
 	}

@@ -125,6 +125,9 @@ func (r *reading) readList(v reflect.Value, depth int) Value {
 		}
 		return Vector(kind, nums...)
 	}
+	if m, ok := r.readRows(v); ok {
+		return m
+	}
 	if v.Len() == 0 {
 		if !kind.IsNumeric() {
 			kind = Float64
@@ -144,6 +147,26 @@ func (r *reading) readList(v reflect.Value, depth int) Value {
 	list.Rank, list.Rows, list.Cols = parts[0].Rank+1, len(parts), parts[0].Rows
 	return list
 }
+
+// readRows is a short cut for the [][]float64 that most readers give.
+func (r *reading) readRows(v reflect.Value) (Value, bool) {
+	if v.Type() != rowsType || v.Len() == 0 || !v.CanInterface() {
+		return Value{}, false
+	}
+	rows := v.Interface().([][]float64)
+	m := Value{Kind: Float64, Rank: 2, Rows: len(rows), Cols: len(rows[0])}
+	if m.Rows*m.Cols > r.budget || slices.ContainsFunc(rows, func(row []float64) bool { return len(row) != m.Cols }) {
+		return Value{}, false
+	}
+	m.Nums = make([]float64, 0, m.Rows*m.Cols)
+	for _, row := range rows {
+		m.Nums = append(m.Nums, row...)
+	}
+	r.budget -= m.Rows + len(m.Nums)
+	return m, true
+}
+
+var rowsType = reflect.TypeOf([][]float64{})
 
 // readStruct reads a struct such as {X, Y, Z} as a vector. Fields with longer
 // names, such as {Mean, Variance}, each obey relations of their own.

@@ -26,6 +26,7 @@ type Verdict struct {
 
 	Agreement float64 // of a law that holds: the share of ordinary trials that could be judged
 
+	BrokenBy       Class           // the class of the counterexample, which is known even where that is left out
 	Counterexample *Counterexample // of a violated law
 }
 

@@ -52,14 +52,16 @@ func (p *prober) longLengths() []int {
 
 // tryLong finds a length at which the function panics, though it works for one less.
 func (p *prober) tryLong(works int, lengths []int, input func(n int) []law.Value) {
-	const slow = 30 * time.Millisecond // the next length would take up to eight times as long
+	const slow = 10 * time.Millisecond // the next length would take up to eight times as long
+	const large = 1 << 16              // numbers, which take as long to send
 	for _, n := range lengths {
 		if n <= works || p.done() {
 			continue
 		}
-		outcome, spent := p.Session().Time(p.Domain.Entry, input(n))
+		args := input(n)
+		outcome, spent := p.Session().Time(p.Domain.Entry, args)
 		if !runtimePanic(&law.Run{Outcome: outcome}) {
-			if works = n; spent > slow || outcome.Failure >= law.Hung {
+			if works = n; spent > slow || inputs.Size(args) > large || outcome.Failure >= law.Hung {
 				return
 			}
 			continue

@@ -62,8 +62,7 @@ func Find(ctx context.Context, c load.Config, pkg *check.Package, faults []Fault
 	if err != nil {
 		return nil, err
 	}
-	switched.ReadSetting(pkg.Package)
-	program, entries, err := pkg.Program.Variant(ctx, switched.Files, tests)
+	program, entries, err := pkg.Program.Variant(ctx, switched.Files, mutate.SwitchTo, tests)
 	if err != nil {
 		return nil, err
 	}
@@ -98,22 +97,34 @@ type search struct {
 	program  *harness.Program
 
 	failingBefore *[]string // the tests that fail with no mutant, once they have been run
+	slowTests     bool      // they did not end in time, and would not the next time
 }
 
-// try reports whether a check passes with a mutant switched on, or with none for nil.
+// try reports whether a check passes in a process of its own, with a mutant switched on or with none for nil.
 func (s *search) try(f Fault, m *mutate.Mutant, steps int, passes func(*check.Function) bool) bool {
-	return f.Func.Under(s.ctx, s.program.With(s.switched.Setting(m, steps)), passes)
+	session := s.program.Start(s.ctx)
+	passed := passes(s.under(session, f, m, steps))
+	return session.Close() == nil && session.Refused == nil && passed
 }
 
-// candidates returns the mutants that pass the quick check.
+func (s *search) under(session *harness.Session, f Fault, m *mutate.Mutant, steps int) *check.Function {
+	program := s.program.With(slices.Index(s.switched.Mutants, m)+1, steps)
+	session.Restart(program)
+	session.Lives = 1
+	return f.Func.Under(s.ctx, program, session)
+}
+
+// candidates returns the mutants that pass the quick check. They share a process, which costs more to start than that does.
 func (s *search) candidates(f Fault) (found []*mutate.Mutant) {
 	if s.try(f, nil, quickSteps, f.Mended) { // the fault does not show again
 		return nil
 	}
 	within := suspects(f.Func.Func)
+	session := s.program.Start(s.ctx)
+	defer session.Close()                           //nolint:errcheck // a mutant that cannot be called mends nothing
 	for _, selective := range []bool{true, false} { // the commoner slips first
 		for _, m := range s.switched.Mutants {
-			if m.Operator.Selective == selective && slices.Contains(within, m.Func) && len(found) < maxCandidates && s.try(f, m, quickSteps, f.Mended) {
+			if m.Operator.Selective == selective && slices.Contains(within, m.Func) && len(found) < maxCandidates && f.Mended(s.under(session, f, m, quickSteps)) {
 				found = append(found, m)
 			}
 		}
@@ -196,6 +207,9 @@ func (s *search) before() []string {
 }
 
 func (s *search) failing(files map[string][]byte) (failed []string, err error) {
+	if s.slowTests {
+		return nil, context.DeadlineExceeded
+	}
 	tests, err := testrun.BuildPlain(s.ctx, s.config, s.pkg, files)
 	if err != nil {
 		return nil, err
@@ -203,5 +217,6 @@ func (s *search) failing(files map[string][]byte) (failed []string, err error) {
 	ctx, cancel := context.WithTimeout(s.ctx, testLimit)
 	defer cancel()
 	failed, _, err = tests.Run(ctx, testrun.PlainRun{})
+	s.slowTests = ctx.Err() != nil
 	return failed, errors.Join(err, tests.Close())
 }

@@ -51,7 +51,7 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 	var pending []*Finding // of the package that is being checked
 	also := o.Inspect
 	o.Inspect = func(f *check.Function) {
-		found, heldBack := inspect(rules, f, a.Predictions[f.Name])
+		found, heldBack := inspect(rules, f, a.Predictions[f.Name], o.Terse)
 		if also != nil {
 			also(f)
 		}

@@ -15,7 +15,13 @@ var awkwardInput = &Rule{
 	Doc:    "A relation holds on ordinary inputs, and breaks on zeros, ties, negatives, or short, sorted or long inputs.",
 	Weight: 0.7,
 	Run: func(p *Pass) {
-		for _, v := range p.Func.Verdicts(func(r *law.Relation) bool { return r.Robust != nil }) {
+		if p.Terse && (synthetic(p.Func) || takesRawWords(p.Func) || variesSettings(p.Func)) {
+			return
+		}
+		suspect := func(r *law.Relation) bool {
+			return r.Robust != nil && slices.ContainsFunc(p.Func.Preview(r), func(v law.Verdict) bool { return slices.Contains(r.Robust, v.BrokenBy) })
+		}
+		for _, v := range p.Func.Verdicts(suspect) {
 			c := v.Counterexample
 			if v.Status != law.Violated || v.Vacuous || !slices.Contains(v.Law.Relation.Robust, c.Class) {
 				continue

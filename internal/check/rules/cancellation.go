@@ -19,19 +19,18 @@ var cancellation = &Rule{
 	Run: func(p *Pass) {
 		const what = "a large shift costs digits"
 		f := p.Func
-		for _, v := range f.Verdicts(func(r *law.Relation) bool { return r.Hazard == law.Cancellation }) {
+		excuse := excuseCancellation(f)
+		suspect := func(r *law.Relation) bool {
+			return r.Hazard == law.Cancellation && (excuse == "" || !p.Terse) &&
+				slices.ContainsFunc(f.Preview(r), func(v law.Verdict) bool { return v.Status == law.Violated })
+		}
+		for _, v := range f.Verdicts(suspect) {
 			switch {
 			case v.Status != law.Violated || !v.Counterexample.Want.Kind.IsFloat():
-			case len(f.Subject.Variables()) == 0: // sums over samples have stable forms
-				p.HoldBack(what, "a formula in a few numbers may have no stable form that is worth its cost")
-			case synthetic(f):
-				p.HoldBack(what, isSynthetic)
-			case !public(f) && len(f.Subject.With(law.Option)) > 0:
-				p.HoldBack(what, isInternal)
+			case excuse != "":
+				p.HoldBack(what, excuse)
 			case !keepsStructure(f, v.Counterexample):
 				p.HoldBack(what, "the number or the shape of its outputs varies, so they cannot be paired")
-			case saysItApproximates(f):
-				p.HoldBack(what, isApproximate)
 			case !losesDigits(v.Counterexample):
 				p.HoldBack(what, "the difference is slight, or is the shift itself")
 			default:
@@ -41,6 +40,21 @@ var cancellation = &Rule{
 			}
 		}
 	},
+}
+
+// excuseCancellation returns why f need not keep its digits under a large shift, or "".
+func excuseCancellation(f *check.Function) string {
+	switch {
+	case len(f.Subject.Variables()) == 0: // sums over samples have stable forms
+		return "a formula in a few numbers may have no stable form that is worth its cost"
+	case synthetic(f):
+		return isSynthetic
+	case !public(f) && len(f.Subject.With(law.Option)) > 0:
+		return isInternal
+	case saysItApproximates(f):
+		return isApproximate
+	}
+	return ""
 }
 
 // keepsStructure reports whether the calls of c have outputs of the same shapes, and as many as any other call.

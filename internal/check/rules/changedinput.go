@@ -40,8 +40,11 @@ var (
 
 func findChangedInput(p *Pass) {
 	f := p.Func
+	if !returnsNumbers(f) || p.Terse && !public(f) {
+		return
+	}
 	v := f.Verdict(law.KeepsInput, "")
-	if v.Status != law.Violated || !returnsNumbers(f) {
+	if v.Status != law.Violated {
 		return
 	}
 	outcome, doc := v.Counterexample.Runs[0].Outcome, predicate(f)

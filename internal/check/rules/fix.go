@@ -30,7 +30,7 @@ func (a *Audit) suggestFixes(ctx context.Context, c load.Config, pkg *check.Pack
 	var faults []repair.Fault
 	for _, f := range findings[:min(len(findings), maxFixes)] {
 		fault := repair.Fault{Func: f.Func, Test: f.Test, Quiet: func(g *check.Function) bool {
-			found, _ := inspect(rules, g, a.Predictions[g.Name])
+			found, _ := inspect(rules, g, a.Predictions[g.Name], true)
 			return !slices.ContainsFunc(found, func(other *Finding) bool { return other.Rule.Symptom == f.Rule.Symptom })
 		}}
 		if f.Law != nil || f.Case != nil {

@@ -92,8 +92,11 @@ func verdictOnKnown(f *check.Function, expected predict.KnownLaw) law.Verdict {
 	if len(relations) != 1 || !telling(relations[0]) {
 		return law.Verdict{}
 	}
-	v := f.Verdict(relations[0], "")
 	l, hasForm := forms.Law(expected.Relation, expected.Form)
+	if v := f.Previewed(relations[0], ""); v.Status == law.Holds && (!hasForm || forms.Of(v) == expected.Form) {
+		return v
+	}
+	v := f.Verdict(relations[0], "")
 	if held := forms.Of(v); hasForm && (v.Status == law.Violated || held != "" && held != expected.Form) {
 		return f.Check(l, 1)
 	}

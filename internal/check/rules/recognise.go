@@ -73,7 +73,6 @@ type match struct {
 // meaningOf finds the concept that fits the name and the shape of f, or else its
 // doc comment and shape. If only the words fit, it says why that is not enough.
 func meaningOf(f *check.Function) (near match, why string) {
-	shape, hasOptions, unfit := shapeOf(f)
 	doc := strings.Join(strings.Fields(f.Decl.Doc.Text()), " ")
 	for i, said := range [][]string{terms(f.Obj.Name()), terms(phraseOf(doc))} {
 		for k := range meanings {
@@ -81,6 +80,7 @@ func meaningOf(f *check.Function) (near match, why string) {
 			if !c.isCalled(said) {
 				continue
 			}
+			shape, hasOptions, unfit := shapeOf(f)
 			m := match{claim: fmt.Sprintf("its %s says that it is %s", []string{"name", "doc comment"}[i], c.noun)}
 			switch {
 			case !c.hasShape(shape):

@@ -95,6 +95,8 @@ type Pass struct {
 	// Of those others, only the source and the Domain may be read.
 	Func       *check.Function
 	Prediction predict.Function
+	// Terse says that nobody will read why the rule held back, so it need not look for what it would excuse.
+	Terse bool
 
 	rule     *Rule
 	findings []*Finding
@@ -145,12 +147,12 @@ func (p *Pass) HoldBack(what, why string) {
 
 // inspect runs some rules on f. For each symptom, the first rule that finds something has the say.
 // A finding that is silenced has it too, so that its cause does not come back under another name.
-func inspect(rules []*Rule, f *check.Function, prediction predict.Function) (found []*Finding, heldBack []HeldBack) {
+func inspect(rules []*Rule, f *check.Function, prediction predict.Function, terse bool) (found []*Finding, heldBack []HeldBack) {
 	for _, rule := range rules {
 		if slices.ContainsFunc(found, func(old *Finding) bool { return old.Rule.Symptom == rule.Symptom }) {
 			continue
 		}
-		p := Pass{Func: f, Prediction: prediction, rule: rule}
+		p := Pass{Func: f, Prediction: prediction, Terse: terse, rule: rule}
 		f.Revive()
 		rule.Run(&p)
 		fresh := slices.DeleteFunc(p.findings, func(one *Finding) bool { return slices.ContainsFunc(found, one.repeats) })

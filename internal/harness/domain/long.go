@@ -11,7 +11,7 @@ import (
 const (
 	longestVector = 5000
 	longestSide   = 130 // of a matrix
-	longCall      = 20 * time.Millisecond
+	longCall      = 10 * time.Millisecond
 )
 
 // findLengths chooses lengths on both sides of common block sizes and of the
@@ -40,7 +40,7 @@ func (l *learner) findLengths() {
 			sizes := l.sizes(0)
 			sizes[v] = n
 			args := subject.Generate(law.Generator{Rand: law.NewRand(), Class: law.Long}, sizes)
-			if l.slow(args) && (len(l.session.Deaths) > 0 || l.slow(args)) { // a first call may pay for a collection
+			if l.slow(args) {
 				return
 			}
 		}
@@ -50,5 +50,8 @@ func (l *learner) findLengths() {
 
 func (l *learner) slow(args []law.Value) bool {
 	_, spent := l.session.Time(l.entry, args)
+	if spent > longCall && spent < 3*longCall { // it may have paid for a collection
+		_, spent = l.session.Time(l.entry, args)
+	}
 	return spent > longCall
 }

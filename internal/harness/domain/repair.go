@@ -1,9 +1,11 @@
 package domain
 
 import (
-	"fmt"
+	"cmp"
+	"hash/maphash"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/law"
 )
@@ -12,13 +14,14 @@ import (
 const (
 	repairBudget = 600 // guesses in each of its two phases
 	repairCalls  = 8   // with each guess
+	patience     = 200 // guesses in a row that teach nothing
 	maxOversized = 20  // guesses whose results are too large, which are slow to make too
 )
 
 // repair changes the guess until most calls are accepted. It turns to edits
 // that leave little to test, such as a length of 1, only if common ones fail.
 func (l *learner) repair() error {
-	r := repairer{learner: l, best: l.Domain, fewest: repairCalls}
+	r := repairer{learner: l, best: l.Domain, fewest: repairCalls, results: map[uint64]result{}}
 	if r.search((*Domain).commonEdits); r.fewest > repairCalls*5/8 {
 		r.search(func(d *Domain) []*Domain {
 			if d == l.Domain {
@@ -51,6 +54,42 @@ type repairer struct {
 	fewest    int      // rejections under best
 	first     *law.Run // that was rejected
 	oversized int
+	results   map[uint64]result // by the guess, since the two phases share many
+}
+
+// A result is how a guess fared.
+type result struct {
+	rejections int    // of repairCalls
+	complaint  string // of the first, less its numbers
+}
+
+// try calls the function under d. It takes d to fail always if it does so a few times; for a blind guess, once.
+func (r *repairer) try(d *Domain, key uint64, blind bool) result {
+	if known, ok := r.results[key]; ok {
+		return known
+	}
+	var rejected []*law.Run
+	hopeless := false
+	if blind {
+		run := r.run(d, law.Ordinary, len(r.results)%3)
+		rejected, hopeless = []*law.Run{run}, !r.accepted(run)
+	} else if d != r.Domain {
+		rejected = r.rejections(d, law.Ordinary, 3, 3)
+		hopeless = len(rejected) == 3
+	}
+	fared := result{rejections: repairCalls}
+	if !hopeless {
+		rejected = r.rejections(d, law.Ordinary, repairCalls, repairCalls)
+		fared.rejections = len(rejected)
+	}
+	if len(rejected) > 0 {
+		r.first, fared.complaint = cmp.Or(r.first, rejected[0]), digits.ReplaceAllString(rejected[0].Outcome.Message, "")
+	}
+	if fared.complaint == law.TooLarge {
+		r.oversized++
+	}
+	r.results[key] = fared
+	return fared
 }
 
 var digits = regexp.MustCompile(`-?\d[\d.e+-]*`)
@@ -59,51 +98,61 @@ var digits = regexp.MustCompile(`-?\d[\d.e+-]*`)
 //
 // A function usually makes its checks one after another, so a guess that draws
 // a new complaint has got past one of them. The search goes on from such
-// guesses first, and from any other when it runs out of those.
+// guesses first, and blindly from any other when it runs out of those.
 func (r *repairer) search(edits func(*Domain) []*Domain) {
-	heard, tried := map[string]bool{}, map[string]bool{}
+	heard, tried := map[string]bool{}, map[uint64]bool{}
 	var promising, others []*Domain
+	blind, idle := false, 0
 	stop := func(d *Domain) bool {
-		key := fmt.Sprint(d.Params, d.Shortest)
+		key := d.key()
 		if tried[key] {
 			return false
 		}
 		tried[key] = true
-		rejected := r.rejections(d, law.Ordinary, 3, 3)
-		count := repairCalls
-		if len(rejected) < 3 || len(tried) == 1 {
-			rejected = r.rejections(d, law.Ordinary, repairCalls, repairCalls)
-			count = len(rejected)
-		}
-		better := count < r.fewest
+		fared := r.try(d, key, blind)
+		better := fared.rejections < r.fewest
 		if better {
-			r.best, r.fewest = d, count
+			r.best, r.fewest = d, fared.rejections
 		}
-		if count == 0 {
+		switch idle++; {
+		case fared.rejections == 0:
 			return true
-		}
-		if r.first == nil {
-			r.first = rejected[0]
-		}
-		if complaint := digits.ReplaceAllString(rejected[0].Outcome.Message, ""); better || !heard[complaint] {
-			promising, heard[complaint] = append(promising, d), true
-		} else {
+		case better || !heard[fared.complaint]:
+			promising, heard[fared.complaint], idle = append(promising, d), true, 0
+		case !strings.Contains(fared.complaint, "nil pointer dereference"): // what lacks there is no number
 			others = append(others, d)
 		}
-		if rejected[0].Outcome.Message == law.TooLarge {
-			r.oversized++
-		}
-		return len(tried) > repairBudget || r.oversized > maxOversized || r.session.Exhausted()
+		return len(tried) > repairBudget || blind && idle > patience || r.oversized > maxOversized || r.session.Exhausted()
 	}
 
 	done := stop(r.Domain)
 	for round := 0; !done && len(promising)+len(others) > 0 && (round < 3 || r.fewest > repairCalls/2); round++ {
 		var from *Domain
-		if len(promising) > 0 {
-			from, promising = promising[0], promising[1:]
-		} else {
+		if blind = len(promising) == 0; blind {
 			from, others = others[0], others[1:]
+		} else {
+			from, promising = promising[0], promising[1:]
 		}
 		done = slices.ContainsFunc(edits(from), stop)
 	}
 }
+
+// key is the same for two guesses that draw the same arguments.
+func (d *Domain) key() uint64 {
+	var h maphash.Hash
+	h.SetSeed(keySeed)
+	maphash.WriteComparable(&h, d.Shortest)
+	for _, p := range d.Params {
+		maphash.WriteComparable(&h, [...]int{int(p.Role), int(p.Rows), int(p.Cols), int(p.Structure), len(p.Choices), len(p.AtLeast)})
+		maphash.WriteComparable(&h, p.Range)
+		for _, choice := range p.Choices {
+			maphash.WriteComparable(&h, choice.String())
+		}
+		for _, name := range p.AtLeast {
+			maphash.WriteComparable(&h, name)
+		}
+	}
+	return h.Sum64()
+}
+
+var keySeed = maphash.MakeSeed()

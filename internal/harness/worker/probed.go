@@ -69,7 +69,7 @@ func terse(fn law.Func) law.Func {
 
 // batch answers several requests that are all Probed or all Observed, and share a binding.
 func (w *server) batch(request, reply *Message) {
-	w.share = 10 // a batch gains nothing on a slow call
+	w.share = HastyShare // a batch gains nothing on a slow call
 	mode, b := Mode(request.TakeInt()), request.TakeBinding()
 	var probe func([]law.Value, *Message)
 	for n, last := request.TakeInt(), NoProbes; n > 0; n-- {

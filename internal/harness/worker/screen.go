@@ -11,7 +11,7 @@ import (
 type Screening struct {
 	Subject  *law.Subject
 	Law      law.Law
-	Rounds   int
+	Effort   law.Effort
 	Bindings []Binding // of the subject, and then of each of the law's partners
 }
 
@@ -26,8 +26,13 @@ func (m *Message) PutScreening(s Screening) {
 	for i, partner := range s.Law.Partners {
 		m.putSubject(partner, s.Bindings[1+i])
 	}
-	m.PutInt(s.Rounds)
+	m.PutInt(s.Effort.Rounds)
+	m.putBool(s.Effort.Preview)
+	putList(m, s.Effort.Classes, (*Message).putClass)
 }
+
+func (m *Message) putClass(c law.Class) { m.putText(string(c)) }
+func (m *Message) takeClass() law.Class { return law.Class(m.takeText()) }
 
 // screen answers a screening. The verdict has no counterexample.
 func (w *server) screen(request, reply *Message) {
@@ -35,19 +40,20 @@ func (w *server) screen(request, reply *Message) {
 	l := law.Law{Relation: law.Lookup(request.takeText())[0], Only: request.takeText()}
 	l.Forms, l.Partial = request.takeForms(l.Relation), request.takeBool()
 	l.Partners = takeList(request, w.takeSubject)
-	v := subject.CheckRounds(l, request.TakeInt())
+	v := subject.Try(l, law.Effort{Rounds: request.TakeInt(), Preview: request.takeBool(), Classes: takeList(request, (*Message).takeClass)})
 	reply.putText(string(v.Status))
 	reply.putForms(v.Law)
 	reply.putBool(v.Vacuous)
 	reply.putBool(v.IllConditioned)
 	reply.putFloat(v.Agreement)
+	reply.putClass(v.BrokenBy)
 }
 
 // TakeVerdict removes the answer to a screening of l from the front.
 func (m *Message) TakeVerdict(l law.Law) law.Verdict {
 	status := law.Status(m.takeText())
 	l.Forms, l.Partial = m.takeForms(l.Relation), false
-	return law.Verdict{Status: status, Law: l, Vacuous: m.takeBool(), IllConditioned: m.takeBool(), Agreement: m.takeFloat()}
+	return law.Verdict{Status: status, Law: l, Vacuous: m.takeBool(), IllConditioned: m.takeBool(), Agreement: m.takeFloat(), BrokenBy: m.takeClass()}
 }
 
 // putForms appends the forms of l, each of which must be its relation's own or Free.

@@ -39,7 +39,7 @@ func TestAScreeningGivesTheVerdictOfALocalCheck(t *testing.T) {
 		for range 2 { // the second time with the forms that the first found
 			var request, reply Message
 			request.PutInt(int(Screened))
-			request.PutScreening(Screening{Subject: subject, Law: l, Rounds: 2, Bindings: make([]Binding, 1+len(l.Partners))})
+			request.PutScreening(Screening{Subject: subject, Law: l, Effort: law.Effort{Rounds: 2}, Bindings: make([]Binding, 1+len(l.Partners))})
 			newServer().answer(&request, &reply)
 			got, want := reply.TakeVerdict(l), subject.CheckRounds(l, 2)
 			if got.Status != want.Status || got.Law.String() != want.Law.String() || got.Vacuous != want.Vacuous || got.Agreement != want.Agreement {

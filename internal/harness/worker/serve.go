@@ -15,9 +15,12 @@ import (
 	"github.com/metamorph-go/metamorph/internal/law"
 )
 
-// PipesVariable names the environment variable that holds the numbers of the
-// request and reply pipes. Standard output is the user's to print on.
+// PipesVariable names the environment variable that holds the numbers of the request and
+// reply pipes, and then the share of every call. Standard output is the user's to print on.
 const PipesVariable = "METAMORPH_PIPES"
+
+// HastyShare is the part of its time that a call gets where a slow one is of no use.
+const HastyShare = 10
 
 // The limits on one call.
 const (
@@ -38,6 +41,7 @@ const (
 	Traced                // and the stack of its panic
 	Screened              // the verdict on a law
 	Sequenced             // the outcomes of a sequence of calls
+	Switched              // nothing but that other code is run from now on
 	Observed              // what a written test would see of a call
 	Batched               // the replies to several requests
 )
@@ -46,16 +50,16 @@ const (
 // It first sends an empty message, to show that the user's package has started.
 func Serve(table []interface{}) {
 	var in, out uintptr
-	if _, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out); err != nil {
+	w := &server{table: table, subjects: map[string]*law.Subject{}}
+	if _, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out, &w.usual); err != nil {
 		panic(err)
 	}
 	requests := bufio.NewReaderSize(os.NewFile(in, "requests"), 1<<16)
 	replies := bufio.NewWriterSize(os.NewFile(out, "replies"), 1<<16)
 	debug.SetMaxStack(StackLimit)
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(150) // fresh pages cost a short-lived process more than collections do
 	debug.SetMemoryLimit(MemoryLimit / 2)
 	limit.Memory(MemoryLimit)
-	w := &server{table: table, subjects: map[string]*law.Subject{}}
 	w.dog.Start()
 	for reply := new(Message); reply.Send(replies) == nil; {
 		request, err := Receive(requests)
@@ -71,17 +75,23 @@ type server struct {
 	subjects map[string]*law.Subject // by their description on the wire
 	dog      limit.Watchdog
 	share    time.Duration // the calls of this request get one part in so many of their time
+	usual    time.Duration // the share, unless the request is hasty
 }
 
 func (w *server) answer(request, reply *Message) {
 	mode := Mode(request.TakeInt())
-	if w.share = 1; mode == Screened {
-		w.share = 10 // a screening gains nothing on a slow call
+	if w.share = w.usual; mode == Screened {
+		w.share = HastyShare // a screening gains nothing on a slow call
 		w.screen(request, reply)
 		return
 	}
 	if mode == Batched {
 		w.batch(request, reply)
+		return
+	}
+	if mode == Switched {
+		w.table[request.TakeInt()].(func(int, int))(request.TakeInt(), request.TakeInt())
+		w.subjects = map[string]*law.Subject{} // their calls were of other code
 		return
 	}
 	if mode == Sequenced {
@@ -93,8 +103,10 @@ func (w *server) answer(request, reply *Message) {
 	case Observed:
 		w.observe(b, setting, args, reply)
 	case Timed:
+		w.share = HastyShare
 		started := limit.ProcessorTime()
-		reply.PutOutcome(w.callable(fn, b)(args))
+		outcome := w.callable(fn, b)(args)
+		reply.PutOutcome(law.Outcome{Failure: outcome.Failure, Message: outcome.Message})
 		reply.PutInt(int((limit.ProcessorTime() - started) / time.Microsecond))
 	case Traced:
 		var stack []Frame

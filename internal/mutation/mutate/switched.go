@@ -18,6 +18,7 @@ import (
 //
 // The package declares SwitchOn, a func(n int) that turns on Mutants[n-1], or none for 0, and SwitchOff, a func() []float64.
 // After a call with no mutant, that returns the indices of those that it reached. A call that runs far too long panics with Runaway.
+// SwitchTo, a func(n, steps int), leaves a mutant on for all the calls that follow, and allows them so many steps together.
 type Switched struct {
 	Files   map[string][]byte // by base name
 	Mutants []*Mutant
@@ -27,6 +28,7 @@ type Switched struct {
 const (
 	SwitchOn  = "metamorph_on"
 	SwitchOff = "metamorph_off"
+	SwitchTo  = "metamorph_keep"
 	Runaway   = "metamorph: too many steps"
 )
 
@@ -66,6 +68,12 @@ func metamorph_on(mutant int) {
 	for i, m := 0, metamorph_mutants[mutant]; i < len(m); i += 2 {
 		s.choice[m[i]] = uint16(m[i+1])
 	}
+}
+
+func metamorph_keep(mutant, steps int) {
+	%[3]s.choice = [%[2]d]uint16{}
+	metamorph_on(mutant)
+	%[3]s.limit = steps
 }
 
 func metamorph_off() (reached []float64) {
@@ -135,36 +143,4 @@ func Switch(ctx context.Context, pkg *load.Package, scope Scope) (*Switched, err
 	}
 	s.Files["metamorph_switches.go"] = fmt.Appendf(nil, switchesFile, pkg.Name, len(p.Sites), testrun.SwitchName, &table, Runaway)
 	return s, nil
-}
-
-// settingFile turns a mutant on for as long as the process runs.
-const settingFile = `package %s
-
-import metamorph_syscall "syscall"
-
-func init() {
-	var numbers [2]int
-	text, _ := metamorph_syscall.Getenv(%q)
-	for i, at := 0, 0; i < len(text); i++ {
-		if text[i] == ' ' {
-			at++
-		} else {
-			numbers[at] = 10*numbers[at] + int(text[i]-'0')
-		}
-	}
-	metamorph_on(numbers[0])
-	%s.limit = numbers[1]
-}
-`
-
-const settingVariable = "METAMORPH_MUTANT"
-
-// ReadSetting adds a file to pkg that obeys [Switched.Setting], for a caller that gives each mutant a process of its own.
-func (s *Switched) ReadSetting(pkg *load.Package) {
-	s.Files["metamorph_setting.go"] = fmt.Appendf(nil, settingFile, pkg.Name, settingVariable, testrun.SwitchName)
-}
-
-// Setting returns the entry of the environment that turns m on, or none for nil, and that allows the process so many steps.
-func (s *Switched) Setting(m *Mutant, steps int) string {
-	return fmt.Sprintf("%s=%d %d", settingVariable, slices.Index(s.Mutants, m)+1, steps)
 }

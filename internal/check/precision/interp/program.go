@@ -93,8 +93,10 @@ func (p *Program) expressions(imports, list string) (*ssa.Function, error) {
 	defer p.mu.Unlock()
 	// A namesake sees the package's unexported names, and leaves the package itself as others read it.
 	namesake, scope := types.NewPackage(p.pkg.PkgPath, p.pkg.Name), p.pkg.Types.Scope()
-	for _, member := range scope.Names() {
-		namesake.Scope().Insert(scope.Lookup(member))
+	for n := range ast.Preorder(file) {
+		if id, ok := n.(*ast.Ident); ok && scope.Lookup(id.Name) != nil {
+			namesake.Scope().Insert(scope.Lookup(id.Name))
+		}
 	}
 	built, err := p.build(namesake, file)
 	if err != nil {

@@ -43,7 +43,7 @@ type usage struct {
 // watch tells waiting from starvation: on a crowded machine too a tick may pass with no
 // processor time, but not many in a row. Work that waits in between gets six times as long.
 func (d *Watchdog) watch(u usage) {
-	const tick = 50 * time.Millisecond
+	const tick = 25 * time.Millisecond
 	time.AfterFunc(tick, func() {
 		now, idle := ProcessorTime(), time.Duration(d.idle.Load())
 		switch epoch := d.epoch.Load(); {
