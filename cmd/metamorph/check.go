@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/check/incremental"
 	"github.com/metamorph-go/metamorph/internal/check/rules"
 	"github.com/metamorph-go/metamorph/internal/diff/change"
+	"github.com/metamorph-go/metamorph/internal/source/digest"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
@@ -20,12 +22,17 @@ func checkCommand() *cobra.Command {
 		Use:   "check [PKG...]",
 		Short: "Run the relations, and report suspected faults",
 		Long: `Check calls each function that takes numbers, and finds out which metamorphic
-relations hold. A violation of one that the function ought to satisfy is a finding.
-It prints the findings, the strongest at the top, and they set exit status 1.
+relations hold. A finding is a likely fault, such as the violation of a relation
+that the function ought to satisfy. Findings set exit status 1, and the strongest
+is printed first.
 
-It changes none of your files, but that --accept records today's findings in
-metamorph.baseline. Later runs read that file, and fail only on new findings.
-By default it calls no function that can reach files, the network or other processes.
+Check keeps its results in your cache folder, and the next run repeats only what
+an edit can have changed. It changes none of your files, except that --accept
+records today's findings in metamorph.baseline. Later runs read that file, and
+fail only on new findings.
+
+By default it calls no function that can reach files, the network or other
+processes. To confirm a suggested fix it runs the package's tests, confined.
 
 Each finding comes from one of these rules:`,
 		Example: `  metamorph check ./...
@@ -43,6 +50,7 @@ Each finding comes from one of these rules:`,
 	ruleNames := flags.StringSlice("rules", nil, "apply only the rules with these `names`")
 	since := flags.String("since", "", "check only the functions that the changes since the branch left `ref` can affect")
 	noFix := flags.Bool("no-fix", false, "seek no fixes, and so do not run the package's tests")
+	noCache := flags.Bool("no-cache", false, "check every function again, and keep no results")
 	var show checkDetail
 	flags.BoolVar(&show.relations, "relations", false, "also list the relations that hold and fail for each function")
 	flags.BoolVarP(&show.verbose, "verbose", "v", false, "also state each relation, show every counterexample, and say why a rule held back")
@@ -54,59 +62,87 @@ Each finding comes from one of these rules:`,
 		if err != nil {
 			return err
 		}
-		prog, err := audit.load(cmd.Context(), args)
-		if err == nil && *since != "" {
-			err = keepAffected(cmd.Context(), prog, *since)
-		}
-		if err != nil {
-			return err
-		}
-		gate, err := openGate(prog, "check", *accept)
-		if err != nil {
-			return err
-		}
 		brief := !*asJSON && !show.verbose && !show.relations
-		a, err := audit.audit(cmd.Context(), prog, rules.Options{
-			Options: check.Options{Shrink: *asJSON || show.verbose, OnDemand: brief, Terse: brief},
-			Rules:   only, Fix: func(f *rules.Finding) bool {
-				return !*noFix && !*accept && !gate.knows(f.Rule.Symptom.String(), f.Func.Func)
-			},
-		})
+		update, finish := progress("checking")
+		defer finish()
+		o := audit.incremental(*since)
+		o.NoCache, o.Rules = *noCache, rules.Options{Rules: only, Options: check.Options{
+			Seed: *audit.seed, Jobs: *audit.jobs, Progress: update, Shrink: *asJSON || show.verbose, OnDemand: brief, Terse: brief,
+		}}
+		tree, err := incremental.Open(cmd.Context(), args, o)
 		if err != nil {
 			return err
 		}
-		a.Findings = slices.DeleteFunc(a.Findings, gate.passesFinding)
-		for seed := uint64(1); *accept && seed < acceptedSeeds && prog.Err() == nil; seed++ {
-			again, err := audit.audit(cmd.Context(), prog, rules.Options{Options: check.Options{Seed: seed, OnDemand: true, Terse: true}})
-			if err != nil {
-				return err
-			}
-			for _, f := range again.Findings {
-				gate.passesFinding(f)
-			}
-		}
-		var tried []*load.Func
-		for _, pkg := range a.Packages {
-			for _, f := range pkg.Functions {
-				if *ruleNames == nil {
-					tried = append(tried, f.Func)
-				}
-			}
-		}
-		if err := gate.close(tried); err != nil {
+		gate, err := openGate(tree.Outlines(), "check", *accept)
+		if err != nil {
 			return err
 		}
-		switch out := cmd.OutOrStdout(); {
-		case *asJSON:
-			err = printJSON(out, checkReport{a.Report(prog), gate})
-		case *sarif:
-			err = printJSON(out, rules.SARIF(a.Findings))
-		case len(a.Packages) > 0 || prog.Err() == nil:
-			err = checkPrint(out, a, gate, show)
+		tally, err := checkAgainst(cmd.Context(), tree, gate, *ruleNames == nil)
+		if err != nil {
+			return err
 		}
-		return cmp.Or(err, checkStatus(prog, a))
+		if !*noFix {
+			tree.SuggestFixes(cmd.Context(), tally)
+		}
+		finish()
+		switch out := cmd.OutOrStdout(); {
+		case cmd.Context().Err() != nil:
+			return cmd.Context().Err()
+		case len(tally.Packages) == 0 && len(tally.Broken) > 0 && !*asJSON && !*sarif:
+		case *asJSON:
+			err = printJSON(out, checkReport{tally.Report(), gate})
+		case *sarif:
+			err = printJSON(out, rules.SARIF(tally.Findings))
+		default:
+			err = checkPrint(out, tally, gate, show)
+		}
+		return cmp.Or(err, checkStatus(tally.Broken, tally.Findings))
 	}
 	return cmd
+}
+
+// incremental returns the options that follow from the flags of a, and from --since.
+func (a auditor) incremental(since string) incremental.Options {
+	return incremental.Options{
+		Config: *a.config, Narrow: since != "" || *a.predictions != "", Predict: a.predict, Predictor: digest.Files(*a.model, *a.predictions),
+		Load: func(ctx context.Context, patterns []string) (*load.Program, error) {
+			prog, err := a.load(ctx, patterns)
+			if err == nil && since != "" {
+				err = keepAffected(ctx, prog, since)
+			}
+			return prog, err
+		},
+	}
+}
+
+// checkAgainst checks a tree, and leaves out the findings that the gate passes.
+// Only with all the rules can it tell that an accepted finding is fixed.
+func checkAgainst(ctx context.Context, tree *incremental.Tree, gate *gate, allRules bool) (*rules.Tally, error) {
+	tally, err := tree.Check(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	tally.Findings = slices.DeleteFunc(tally.Findings, gate.passesFinding)
+	for seed := uint64(1); gate.accept && seed < acceptedSeeds && len(tally.Broken) == 0; seed++ {
+		again, err := tree.Check(ctx, seed)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range again.Findings {
+			gate.passesFinding(f)
+		}
+	}
+	var tried []string
+	var outlines []load.Outline
+	for _, pkg := range tally.Packages {
+		outlines = append(outlines, pkg.Outline)
+		for _, f := range pkg.Checked() {
+			if allRules {
+				tried = append(tried, f.Name)
+			}
+		}
+	}
+	return tally, gate.close(tried, outlines)
 }
 
 // keepAffected leaves prog with the functions whose behaviour a branch can change, or whose doc comment it has.
@@ -144,13 +180,13 @@ type checkReport struct {
 }
 
 func (g *gate) passesFinding(f *rules.Finding) bool {
-	return g.passes(f.Rule.Symptom.String(), f.Message, append([]*load.Func{f.Func.Func}, f.Alike...), f.Affected)
+	return g.passes(f.Rule.Symptom.String(), f.Message, append([]load.Ref{f.In}, f.Alike...), f.Affected)
 }
 
 // checkStatus puts a broken package before findings, since it may hide more.
-func checkStatus(prog *load.Program, a *rules.Audit) error {
-	if prog.Err() == nil && len(a.Findings) > 0 {
+func checkStatus(broken load.Broken, findings []*rules.Finding) error {
+	if len(broken) == 0 && len(findings) > 0 {
 		return errReported
 	}
-	return prog.Err()
+	return broken.Err()
 }

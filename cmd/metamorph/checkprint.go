@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/internal/check/rules"
 	"github.com/metamorph-go/metamorph/internal/law"
 	"github.com/metamorph-go/metamorph/internal/source/load"
@@ -16,7 +15,7 @@ import (
 // A checkDetail says how much check prints beside the findings.
 type checkDetail struct{ quiet, relations, verbose bool }
 
-func checkPrint(out io.Writer, a *rules.Audit, gate *gate, show checkDetail) error {
+func checkPrint(out io.Writer, a *rules.Tally, gate *gate, show checkDetail) error {
 	var b strings.Builder
 	for _, f := range a.Findings {
 		fmt.Fprintf(&b, "%s: %s\n\texpected because %s\n%s\n", load.Where(f.At), f.Message, f.Because, indent(f.Counterexample, "\t\t"))
@@ -24,23 +23,23 @@ func checkPrint(out io.Writer, a *rules.Audit, gate *gate, show checkDetail) err
 			fmt.Fprintf(&b, "\t%s\n", f.Remedy)
 		}
 		if f.Fix != nil {
-			fmt.Fprintf(&b, "\tthis change at %s mends it:\n%s\n", load.Where(f.Fix.Pos), indent(strings.TrimSuffix(f.Fix.Diff(), "\n"), "\t\t"))
+			fmt.Fprintf(&b, "\tthis change at %s mends it:\n%s\n", load.Where(f.Fix.Pos), indent(strings.TrimSuffix(f.Fix.Diff, "\n"), "\t\t"))
 		}
 		if f.Callers != nil {
 			fmt.Fprintf(&b, "\tit also affects %s\n", abridgedList(f.Callers, 8))
 		}
 		b.WriteString("\n")
 	}
-	checked, decided := 0, 0
+	checked, decided, properties := 0, 0, 0
 	var skipped []load.Skip
 	for _, pkg := range a.Packages {
-		checked, skipped = checked+len(pkg.Functions), append(skipped, pkg.Skipped...)
-		for _, f := range pkg.Functions {
-			if f.Decided() {
+		properties, skipped = properties+len(pkg.Properties), append(skipped, pkg.Skips()...)
+		for _, f := range pkg.Checked() {
+			if checked++; f.Decided {
 				decided++
 			}
 		}
-		if (show.relations || show.verbose) && len(pkg.Functions)+len(pkg.Skipped) > 0 {
+		if (show.relations || show.verbose) && len(pkg.Functions) > 0 {
 			checkPrintPackage(&b, a, pkg, show.verbose)
 		}
 	}
@@ -49,8 +48,8 @@ func checkPrint(out io.Writer, a *rules.Audit, gate *gate, show checkDetail) err
 	}
 	gate.print(&b)
 	tally := gate.tally()
-	if n := len(a.Properties); n > 0 {
-		tally += "; " + strings.Replace(count(n, "property"), "ys", "ies", 1) + " searched"
+	if properties > 0 {
+		tally += "; " + strings.Replace(count(properties, "property"), "ys", "ies", 1) + " searched"
 	}
 	if a.Silenced != nil {
 		tally += fmt.Sprintf("; %d ignored by a directive", len(a.Silenced))
@@ -58,7 +57,7 @@ func checkPrint(out io.Writer, a *rules.Audit, gate *gate, show checkDetail) err
 	fmt.Fprintf(&b, "%s in %s; %d with a relation decided; %d skipped%s\n", count(len(a.Findings), "finding"), count(checked, "function"), decided, len(skipped), tally)
 	if i := slices.IndexFunc(a.Findings, func(f *rules.Finding) bool { return !f.Rule.Explicit }); !show.quiet && i >= 0 {
 		first := a.Findings[i]
-		fmt.Fprintf(&b, "If %s is right as it is, put //metamorph:ignore %s in its doc comment. --accept accepts all of today's findings.\n", first.Func.Short, first.Rule.Name)
+		fmt.Fprintf(&b, "If %s is right as it is, put //metamorph:ignore %s in its doc comment. --accept accepts all of today's findings.\n", first.In.Short, first.Rule.Name)
 	}
 	_, err := io.WriteString(out, b.String())
 	return err
@@ -97,13 +96,13 @@ func abridgedList(names []string, most int) string {
 	return strings.Join(names, ", ")
 }
 
-func checkPrintPackage(b *strings.Builder, a *rules.Audit, pkg *check.Package, verbose bool) {
-	fmt.Fprintf(b, "%s\n", pkg.PkgPath)
-	for _, f := range pkg.Functions {
+func checkPrintPackage(b *strings.Builder, a *rules.Tally, pkg *rules.Summary, verbose bool) {
+	fmt.Fprintf(b, "%s\n", pkg.Path)
+	for _, f := range pkg.Checked() {
 		checkPrintFunction(b, f.Short, a.FunctionReport(f), verbose)
 	}
-	for _, s := range pkg.Skipped {
-		fmt.Fprintf(b, "  %s\n    skipped    %s\n", strings.TrimPrefix(s.Name, pkg.PkgPath+"."), s.Reason)
+	for _, s := range pkg.Skips() {
+		fmt.Fprintf(b, "  %s\n    skipped    %s\n", strings.TrimPrefix(s.Name, pkg.Path+"."), s.Reason)
 	}
 	b.WriteString("\n")
 }

@@ -46,7 +46,7 @@ new ones. Otherwise it changes none of your files.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var gate *gate
 		prog, packages, err := searchRun(searcher, args, &o.Campaign, func(prog *load.Program) (_ []*falsify.Package, err error) {
-			if gate, err = openGate(prog, "falsify", *accept); err != nil {
+			if gate, err = openGate(prog.Outlines(), "falsify", *accept); err != nil {
 				return nil, err
 			}
 			return falsify.Run(cmd.Context(), prog, o)
@@ -54,11 +54,14 @@ new ones. Otherwise it changes none of your files.`,
 		if err != nil {
 			return err
 		}
-		var tried []*load.Func
+		var tried []string
 		for _, pkg := range packages {
-			tried, pkg.Violations = append(tried, pkg.Searched...), slices.DeleteFunc(pkg.Violations, gate.passesViolation)
+			pkg.Violations = slices.DeleteFunc(pkg.Violations, gate.passesViolation)
+			for _, f := range pkg.Searched {
+				tried = append(tried, f.Name)
+			}
 		}
-		if err := gate.close(tried); err != nil {
+		if err := gate.close(tried, prog.Outlines()); err != nil {
 			return err
 		}
 		report := falsifyReportOf(packages)
@@ -70,7 +73,7 @@ new ones. Otherwise it changes none of your files.`,
 
 // passesViolation knows a violation by the function in which it lies, since which caller shows it may vary.
 func (g *gate) passesViolation(v *falsify.Violation) bool {
-	return g.passes(string(v.Kind), v.Message, []*load.Func{v.Owner(), v.Func}, nil)
+	return g.passes(string(v.Kind), v.Message, []load.Ref{v.Owner().Ref(), v.Func.Ref()}, nil)
 }
 
 type falsifyReport struct {

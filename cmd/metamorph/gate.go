@@ -24,50 +24,53 @@ type gate struct {
 
 	command string
 	accept  bool
-	prog    *load.Program
+	modules map[string]string         // the folder of each package's, by import path
 	files   map[string]*baseline.File // by the module's folder
 	found   map[baseline.Key]bool
 }
 
-func openGate(prog *load.Program, command string, accept bool) (*gate, error) {
-	g := &gate{command: command, accept: accept, prog: prog, files: map[string]*baseline.File{}, found: map[baseline.Key]bool{}}
-	for _, pkg := range prog.Packages {
-		switch m := pkg.Module; {
-		case m != nil && m.Main && g.files[m.Dir] == nil:
+func openGate(packages []load.Outline, command string, accept bool) (*gate, error) {
+	g := &gate{command: command, accept: accept, files: map[string]*baseline.File{}, modules: map[string]string{}, found: map[baseline.Key]bool{}}
+	for _, pkg := range packages {
+		switch g.modules[pkg.Path] = pkg.Module; {
+		case pkg.Module != "" && g.files[pkg.Module] == nil:
 			var err error
-			if g.files[m.Dir], err = baseline.Read(m.Dir); err != nil {
+			if g.files[pkg.Module], err = baseline.Read(pkg.Module); err != nil {
 				return nil, err
 			}
-		case accept && (m == nil || !m.Main):
-			return nil, fmt.Errorf("%s is not part of your module, so it can have no baseline; run this in a checkout of it", pkg.PkgPath)
+		case accept && pkg.Module == "":
+			return nil, fmt.Errorf("%s is not part of your module, so it can have no baseline; run this in a checkout of it", pkg.Path)
 		}
 	}
 	return g, nil
 }
 
-func (g *gate) fileOf(pkg *load.Package) *baseline.File {
-	if pkg.Module == nil {
-		return nil
+// fileOf returns the baseline of the module of f, or nil if that is not the user's.
+func (g *gate) fileOf(f load.Ref) *baseline.File {
+	path := f.Package()
+	if _, known := g.modules[path]; !known { // a property may be in an external test
+		path = strings.TrimSuffix(path, "_test")
 	}
-	return g.files[pkg.Module.Dir]
+	return g.files[g.modules[path]]
+}
+
+func (g *gate) key(symptom string, f load.Ref) baseline.Key {
+	return baseline.Key{Command: g.command, Function: f.Name, Symptom: symptom}
 }
 
 // knows reports whether a baseline has an entry for a symptom of f.
-func (g *gate) knows(symptom string, f *load.Func) bool {
-	return g.fileOf(f.Pkg) != nil && g.fileOf(f.Pkg).Has(baseline.Key{Command: g.command, Function: f.Name, Symptom: symptom})
+func (g *gate) knows(symptom string, f load.Ref) bool {
+	return g.fileOf(f) != nil && g.fileOf(f).Has(g.key(symptom, f))
 }
 
 // passes reports whether a finding is accepted, or is being so. It may stand under any of
 // several functions, the likeliest first. Those that it only affects keep their entries too.
-func (g *gate) passes(symptom, note string, under, affected []*load.Func) bool {
-	key := func(f *load.Func) baseline.Key {
-		return baseline.Key{Command: g.command, Function: f.Name, Symptom: symptom}
-	}
+func (g *gate) passes(symptom, note string, under, affected []load.Ref) bool {
 	for _, f := range slices.Concat(under, affected) {
-		g.found[key(f)] = true
+		g.found[g.key(symptom, f)] = true
 	}
-	file, entry := g.fileOf(under[0].Pkg), baseline.Entry{Key: key(under[0]), Note: note}
-	known := slices.ContainsFunc(under, func(f *load.Func) bool { return g.knows(symptom, f) })
+	file, entry := g.fileOf(under[0]), baseline.Entry{Key: g.key(symptom, under[0]), Note: note}
+	known := slices.ContainsFunc(under, func(f load.Ref) bool { return g.knows(symptom, f) })
 	if !known && g.accept {
 		file.Entries = append(file.Entries, entry)
 	}
@@ -77,15 +80,14 @@ func (g *gate) passes(symptom, note string, under, affected []*load.Func) bool {
 	return known || g.accept
 }
 
-// close finds the entries that are fixed: those of the tried functions, and of functions that are gone.
-// With --accept it writes the baselines without them.
-func (g *gate) close(tried []*load.Func) error {
+// close finds the entries that are fixed: those of the functions that were tried, by name, and of
+// functions that are gone from the packages. With --accept it writes the baselines without them.
+func (g *gate) close(tried []string, packages []load.Outline) error {
 	for _, dir := range slices.Sorted(maps.Keys(g.files)) {
 		file := g.files[dir]
 		before := len(file.Entries)
 		file.Entries = slices.DeleteFunc(file.Entries, func(e baseline.Entry) bool {
-			fixed := e.Command == g.command && !g.found[e.Key] &&
-				(slices.ContainsFunc(tried, func(f *load.Func) bool { return f.Name == e.Function }) || g.gone(e.Function))
+			fixed := e.Command == g.command && !g.found[e.Key] && (slices.Contains(tried, e.Function) || gone(e.Function, packages))
 			if fixed {
 				g.Fixed = append(g.Fixed, e)
 			}
@@ -101,11 +103,10 @@ func (g *gate) close(tried []*load.Func) error {
 }
 
 // gone reports whether a function belongs to one of the packages, which no longer declares it.
-func (g *gate) gone(name string) bool {
-	return slices.ContainsFunc(g.prog.Packages, func(pkg *load.Package) bool {
-		short, ok := strings.CutPrefix(name, pkg.PkgPath+".")
-		return ok && !strings.Contains(short, "/") && len(pkg.IgnoredFiles) == 0 && // another build may have it
-			!slices.ContainsFunc(load.Declared(pkg), func(f *load.Func) bool { return f.Short == short })
+func gone(name string, packages []load.Outline) bool {
+	return slices.ContainsFunc(packages, func(pkg load.Outline) bool {
+		short, ok := strings.CutPrefix(name, pkg.Path+".")
+		return ok && !strings.Contains(short, "/") && pkg.Complete && !slices.Contains(pkg.Declared, short)
 	})
 }
 

@@ -110,19 +110,19 @@ func (r *reporter) conclude(cmd *cobra.Command, results *page.Results) (err erro
 		fmt.Fprintf(cmd.ErrOrStderr(), "the page cannot show all that the tests reach: %v\n", results.Tests.Err)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", r.out, totals)
-	return cmp.Or(err, checkStatus(results.Program, results.Audit))
+	return cmp.Or(err, checkStatus(results.Program.Broken, results.Audit.Findings))
 }
 
 // check fills in the findings, with their plots, and the laws.
 func (r *reporter) check(ctx context.Context, results *page.Results) error {
-	gate, err := openGate(results.Program, "check", false)
+	gate, err := openGate(results.Program.Outlines(), "check", false)
 	if err != nil {
 		return err
 	}
-	isNew := func(f *rules.Finding) bool { return !gate.knows(f.Rule.Symptom.String(), f.Func.Func) }
+	isNew := func(f *rules.Finding) bool { return !gate.knows(f.Rule.Symptom.String(), f.In) }
 	results.Plots, results.Textbook = map[*rules.Finding]*plot.Plot{}, map[*check.Function]string{}
 	var mu sync.Mutex
-	var tried []*load.Func
+	var tried []string
 	a, err := r.audit(ctx, results.Program, rules.Options{
 		Options: check.Options{Inspect: func(f *check.Function) {
 			noun := rules.Textbook(f)
@@ -150,10 +150,10 @@ func (r *reporter) check(ctx context.Context, results *page.Results) error {
 	}
 	for _, pkg := range a.Packages {
 		for _, f := range pkg.Functions {
-			tried = append(tried, f.Func)
+			tried = append(tried, f.Name)
 		}
 	}
-	err = gate.close(tried)
+	err = gate.close(tried, results.Program.Outlines())
 	a.Findings, results.Audit, results.Fixed = fresh, a, gate.Fixed
 	return err
 }

@@ -28,18 +28,22 @@ const (
 // An exampleFinder searches for inputs that reach the branches which drawn inputs miss.
 // The relations run without them if anything goes wrong, so it reports no errors.
 type exampleFinder struct {
+	funcs   []*load.Func
 	program func() *explore.Program // nil if it could not be built
 	seed    uint64
 }
 
 // newExampleFinder starts to build funcs with probes. The finder must be closed.
-func (r *runner) newExampleFinder(ctx context.Context, pkg *load.Package, funcs []*load.Func) *exampleFinder {
+func newExampleFinder(ctx context.Context, pkg *load.Package, funcs []*load.Func, o harness.Options, seed uint64) *exampleFinder {
 	program := sync.OnceValue(func() *explore.Program {
-		p, _ := explore.Build(ctx, pkg, funcs, r.harness, branch.Options{})
+		if len(funcs) == 0 {
+			return nil
+		}
+		p, _ := explore.Build(ctx, pkg, funcs, o, branch.Options{})
 		return p
 	})
 	go program()
-	return &exampleFinder{program, r.Seed}
+	return &exampleFinder{funcs, program, seed}
 }
 
 func (x *exampleFinder) close() {
@@ -48,21 +52,18 @@ func (x *exampleFinder) close() {
 	}
 }
 
-// usesExamples reports whether a rare input of f can be a finding. One that only its own package can
-// pass is none, unless a directive or a sibling says what to expect of it.
-func (f *Function) usesExamples() bool {
-	public := (f.Obj.Exported() || f.Pkg.Name == "main") && !f.Domain.Entry.Improvised
-	return public || f.Directives.Holds != nil || f.Package.relatives.index.Of(f.Func) != nil
-}
-
 // A Suspect is an input in a function's domain for which the search saw it panic or give NaN.
 type Suspect struct {
 	Args   []law.Value
 	Branch string // if set, a branch after which every call panicked, of several
 }
 
-// find returns examples for the i'th function, which lie in its domain, and the suspects that it came upon.
-func (x *exampleFinder) find(ctx context.Context, i int, d *domain.Domain) ([][]law.Value, []Suspect) {
+// find returns examples for a function, which lie in its domain, and the suspects that it came upon.
+func (x *exampleFinder) find(ctx context.Context, d *domain.Domain) ([][]law.Value, []Suspect) {
+	i := slices.Index(x.funcs, d.Entry.Func)
+	if i < 0 {
+		return nil, nil
+	}
 	p := x.program()
 	if p == nil || p.Probes.Function(d.Entry.Func) == nil {
 		return nil, nil
@@ -80,7 +81,7 @@ func (x *exampleFinder) find(ctx context.Context, i int, d *domain.Domain) ([][]
 	h := p.NewSearch(session, p.Targets[i].Entries[at], explore.Options{
 		Optimiser: explore.Optimisers()[0], Seed: x.seed, Limits: inputs.Limits{Largest: exampleLargest},
 	})
-	session.Lives = 1
+	session.Lives, session.Patience = 1, 0
 
 	// Checking any relation makes the calls that all relations start from.
 	subject := d.Subject(session, x.seed)

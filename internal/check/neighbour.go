@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/metamorph-go/metamorph/internal/check/kin"
@@ -22,24 +21,23 @@ type neighbour struct {
 	program *harness.Program
 }
 
-func newNeighbour(ctx context.Context, of kin.Neighbour, functions []*Function, prog *load.Program, o harness.Options) *neighbour {
+func newNeighbour(ctx context.Context, of kin.Neighbour, funcs []*load.Func, prog *load.Program) *neighbour {
 	n := &neighbour{Neighbour: of, ctx: ctx}
 	n.build = sync.OnceFunc(func() {
 		at := slices.IndexFunc(prog.Packages, func(p *load.Package) bool { return p.PkgPath == n.Path })
 		if at < 0 || n.Tags != "" {
-			o.Config.Func, o.Config.Tags = nil, strings.Trim(o.Config.Tags+","+n.Tags, ",")
 			var err error
-			if prog, err = load.Packages(ctx, o.Config, n.Path); err != nil {
+			if prog, err = load.Packages(ctx, n.Config(prog.Config), n.Path); err != nil {
 				return
 			}
-			at, o.Effects = 0, effects.Analyze(prog)
+			at = 0
 		}
 		pkg := prog.Packages[at]
 		siblings := slices.DeleteFunc(load.Declared(pkg), func(g *load.Func) bool {
-			return g.Ignored() || !slices.ContainsFunc(functions, func(f *Function) bool { return n.Ties(f.Func, g) })
+			return g.Ignored() || !slices.ContainsFunc(funcs, func(f *load.Func) bool { return n.Ties(f, g) })
 		})
 		if len(siblings) > 0 {
-			n.program, _ = harness.Build(ctx, pkg, siblings, harness.Options{Config: o.Config, Effects: o.Effects})
+			n.program, _ = harness.Build(ctx, pkg, siblings, harness.Options{Config: prog.Config, Effects: effects.Analyze(prog.Only(pkg))})
 		}
 	})
 	return n
@@ -55,6 +53,9 @@ func (n *neighbour) close() error {
 // siblingOf returns the sibling of f and the session that calls it, which is nil if there is none.
 // Its parameters are taken to play the parts that those of f do.
 func (n *neighbour) siblingOf(f *Function) (Sibling, *harness.Session) {
+	if !n.Serves(f.Func) {
+		return Sibling{}, nil
+	}
 	if n.build(); n.program == nil {
 		return Sibling{}, nil
 	}

@@ -64,9 +64,10 @@ func (r *relatives) withSweeps(o harness.Options) harness.Options {
 }
 
 // open readies the relatives to be called. Nothing runs until it is asked for. They must be closed.
-func (r *relatives) open(ctx context.Context, p *Package, prog *load.Program, o harness.Options) {
-	for _, n := range kin.Neighbours(p.Package) {
-		r.neighbours = append(r.neighbours, newNeighbour(ctx, n, p.Functions, prog, o))
+func (r *relatives) open(ctx context.Context, p *Package, prog *load.Program) {
+	assembly := slices.ContainsFunc(p.Funcs, func(f *load.Func) bool { return f.Decl.Body == nil })
+	for _, n := range kin.Neighbours(p.Package.Package, assembly) {
+		r.neighbours = append(r.neighbours, newNeighbour(ctx, n, p.Funcs, prog))
 	}
 	r.examineIn(ctx, p.Program)
 }

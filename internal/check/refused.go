@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/harness/domain"
@@ -12,10 +11,10 @@ import (
 
 // inspectRefused returns the functions that accepted no input, and that Options.Refused blames for it.
 // Each is a copy, so that it is no partner of the others.
-func (r *runner) inspectRefused(ctx context.Context, p *Package, functions []*Function) ([]*Function, error) {
+func (r *runner) inspectRefused(ctx context.Context, p *Package, functions []*Function) (map[*load.Func]*Function, error) {
 	var refused []*Function
 	for _, f := range functions {
-		if refusal, ok := errors.AsType[*domain.Refusal](f.refusal); ok && r.Refused != nil {
+		if refusal, ok := errors.AsType[*domain.Refusal](f.refusal); ok && r.Refused != nil && !f.Recalled {
 			refused = append(refused, &Function{Func: f.Func, Package: p, Directives: f.Directives, Domain: refusal.Guess, refusal: refusal})
 		}
 	}
@@ -27,17 +26,11 @@ func (r *runner) inspectRefused(ctx context.Context, p *Package, functions []*Fu
 		f.session = nil
 		return f
 	})
-	return slices.DeleteFunc(refused, func(f *Function) bool { return f.refusal != nil }), err
-}
-
-// restore moves some functions from Skipped back among those that were checked.
-func (p *Package) restore(functions []*Function) {
-	for _, f := range functions {
-		p.Skipped = slices.DeleteFunc(p.Skipped, func(s load.Skip) bool { return s.Name == f.Name })
-		p.Functions = append(p.Functions, f)
+	atFault := map[*load.Func]*Function{}
+	for _, f := range refused {
+		if f.refusal == nil {
+			atFault[f.Func] = f
+		}
 	}
-	if len(functions) == 0 {
-		return
-	}
-	slices.SortStableFunc(p.Functions, func(a, b *Function) int { return slices.Index(p.Funcs, a.Func) - slices.Index(p.Funcs, b.Func) })
+	return atFault, err
 }

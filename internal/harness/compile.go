@@ -36,6 +36,7 @@ type slot struct {
 	index  int
 	source string // an expression
 	broken string // the compiler's complaint, if it had one
+	unused bool
 
 	observes types.Type // if it is an observer
 }
@@ -93,7 +94,7 @@ func (p *Program) table(packageName string, slots []*slot) []byte {
 	var body strings.Builder
 	fmt.Fprintf(&body, "var %s = []interface{}{\n", tableName)
 	for _, s := range slots {
-		if s.broken != "" {
+		if s.broken != "" || s.unused {
 			body.WriteString("nil,\n")
 		} else {
 			fmt.Fprintf(&body, "//line metamorph_slot_%d:1\n%s,\n", s.index, s.source)

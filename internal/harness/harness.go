@@ -79,43 +79,64 @@ type Options struct {
 
 // Build compiles a harness for some functions of pkg. The program must be closed.
 func Build(ctx context.Context, pkg *load.Package, funcs []*load.Func, o Options) (*Program, error) {
-	w, err := overlay.New(ctx, o.Config, pkg)
+	p, err := Plan(pkg, funcs, o)
+	if err == nil {
+		err = p.Compile(ctx)
+	}
 	if err != nil {
 		return nil, err
-	}
-	p := &Program{Package: pkg, workspace: w, confined: o.Effects != nil}
-	if err := p.build(ctx, funcs, o); err != nil {
-		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
 }
 
-// Close removes the program.
-func (p *Program) Close() error {
-	p.plan = nil // it is large
-	return p.workspace.Close()
-}
-
-func (p *Program) build(ctx context.Context, funcs []*load.Func, o Options) error {
-	plan, err := newPlanner(p.Package, o)
-	if err != nil {
-		return err
+// Plan is the first half of [Build]. It works out how to call each function, and compiles nothing.
+func Plan(pkg *load.Package, funcs []*load.Func, o Options) (*Program, error) {
+	if err := pkg.Runnable(); err != nil {
+		return nil, err
 	}
-	p.Scope, p.plan = plan.scope, plan
+	plan, err := newPlanner(pkg, o)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{Package: pkg, Scope: plan.scope, plan: plan, confined: o.Effects != nil}
 	for _, f := range funcs {
 		target, err := plan.target(f)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		p.Targets = append(p.Targets, target)
 	}
 	if o.Objects {
 		p.Objects = plan.objects(funcs)
 	}
-	if p.Objects == nil && !slices.ContainsFunc(p.Targets, func(t *Target) bool { return t.Entries != nil }) {
+	return p, nil
+}
+
+// Compile is the second half of [Build]. If it succeeds, the program must be closed.
+func (p *Program) Compile(ctx context.Context) (err error) {
+	if p.workspace, err = overlay.New(ctx, p.plan.options.Config, p.Package); err != nil {
+		return err
+	}
+	if err := p.build(ctx); err != nil {
+		return errors.Join(err, p.Close())
+	}
+	return nil
+}
+
+// Close removes the program.
+func (p *Program) Close() error {
+	if p.plan = nil; p.workspace == nil { // the plan is large
+		return nil
+	}
+	return p.workspace.Close()
+}
+
+func (p *Program) build(ctx context.Context) error {
+	plan := p.plan
+	if len(p.Objects) == 0 && !slices.ContainsFunc(p.Targets, func(t *Target) bool { return t.Entries != nil }) {
 		return nil // not even its initialisers need run
 	}
-	if o.Outside {
+	if plan.options.Outside {
 		p.addObservers(plan)
 	}
 	if err := p.compile(ctx, plan, "worker.exe"); err != nil {

@@ -30,12 +30,17 @@ func (p *planner) isNumberType(named *types.Named) bool {
 	if shape, plain := plainShape(named); plain && shape.Rank > 0 {
 		return false
 	}
-	operations := 0
-	for m := range named.Methods() {
-		operations += oneIf(arithmeticName.MatchString(m.Name()))
+	is, known := p.numberTypes[named]
+	if !known {
+		operations := 0
+		for m := range named.Methods() {
+			operations += oneIf(arithmeticName.MatchString(m.Name()))
+		}
+		// An integer has its operators, and needs a method only to multiply.
+		is = (operations >= 3 || operations > 0 && isBasic(named, types.IsInteger)) && p.toFloat(named) != nil
+		p.numberTypes[named] = is
 	}
-	// An integer has its operators, and needs a method only to multiply.
-	return (operations >= 3 || operations > 0 && isBasic(named, types.IsInteger)) && p.toFloat(named) != nil
+	return is
 }
 
 func (p *planner) toFloat(named *types.Named) *types.Func {

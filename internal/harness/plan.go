@@ -22,6 +22,7 @@ type planner struct {
 	matrices       []*matrixType
 	matrixByName   map[string]*matrixType
 	methods        map[methodList][]*types.Func
+	numberTypes    map[*types.Named]bool
 	observerByName map[string]*slot
 	generators     []*types.Func
 	generatorFiles []string
@@ -29,7 +30,10 @@ type planner struct {
 }
 
 func newPlanner(pkg *load.Package, o Options) (*planner, error) {
-	p := &planner{pkg: pkg, scope: gofile.NewScope(pkg.Types), options: o, matrixByName: map[string]*matrixType{}, methods: map[methodList][]*types.Func{}}
+	p := &planner{
+		pkg: pkg, scope: gofile.NewScope(pkg.Types), options: o,
+		matrixByName: map[string]*matrixType{}, methods: map[methodList][]*types.Func{}, numberTypes: map[*types.Named]bool{},
+	}
 	p.scope.Outside = o.Outside
 	p.harvest = sync.OnceValue(func() map[*types.Func][]harvest.Call { return harvest.Calls(pkg) })
 	if o.Probes != nil { // the worker expects them first

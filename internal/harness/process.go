@@ -26,6 +26,13 @@ const (
 	answerLimit = 7 * worker.IdleLimit
 )
 
+// A StartError says that a package ended its process before any function was called.
+type StartError struct{ path, cause string }
+
+func (e *StartError) Error() string {
+	return fmt.Sprintf("%s does not start: its initialisation %s", e.path, e.cause)
+}
+
 // A process is a running worker.
 type process struct {
 	cmd      *proc.Cmd
@@ -78,7 +85,7 @@ func (program *Program) start(ctx context.Context, hasty bool) (*process, error)
 		if p.refused != nil {
 			cause.Message += fmt.Sprintf(", after it was not let %v; pass --allow-effects to let it", p.refused[0])
 		}
-		return nil, fmt.Errorf("%s does not start: its initialisation %s", program.Package.PkgPath, cause.Message)
+		return nil, &StartError{program.Package.PkgPath, cause.Message}
 	}
 	p.cmd.Seal()
 	return p, nil

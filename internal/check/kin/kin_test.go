@@ -29,7 +29,7 @@ func TestNames(t *testing.T) {
 			got = append(got, fmt.Sprint(m.Short, ": ", m.Role, " of ", m.Variable))
 		}
 	}
-	for _, n := range Neighbours(prog.Packages[0]) {
+	for _, n := range Neighbours(prog.Packages[0].Package, false) {
 		got = append(got, fmt.Sprint(path.Base(n.Path), " ", n.Kind))
 	}
 	want := []string{

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
@@ -24,12 +26,12 @@ var otherWidth = strings.NewReplacer("32", "64", "64", "32")
 
 // Neighbours returns the packages of the module that differ from pkg by a width, as mgl32 does
 // from mgl64 and vec3 from float64/vec3, or by a dimension. If pkg has assembly, it is among them without that.
-func Neighbours(pkg *load.Package) []Neighbour {
+func Neighbours(pkg *packages.Package, assembly bool) []Neighbour {
 	if pkg.Module == nil {
 		return nil
 	}
 	var all []Neighbour
-	if slices.ContainsFunc(pkg.Funcs, func(f *load.Func) bool { return f.Decl.Body == nil }) {
+	if assembly {
 		all = append(all, Neighbour{pkg.PkgPath, portable, Variant})
 	}
 	own := strings.TrimPrefix(pkg.PkgPath, pkg.Module.Path) + "/"
@@ -54,6 +56,15 @@ func Neighbours(pkg *load.Package) []Neighbour {
 	}
 	return all
 }
+
+// Config returns how to load the neighbour of a package that c loaded.
+func (n Neighbour) Config(c load.Config) load.Config {
+	c.Func, c.Tags = nil, strings.Trim(c.Tags+","+n.Tags, ",")
+	return c
+}
+
+// Serves reports whether f may have a sibling in the neighbour.
+func (n Neighbour) Serves(f *load.Func) bool { return n.Kind != Variant || f.Decl.Body == nil }
 
 // Ties reports whether f, and g of the neighbour, are siblings.
 func (n Neighbour) Ties(f, g *load.Func) bool {

@@ -66,7 +66,7 @@ func (w *writer) findings() (views []findingView) {
 		}
 		if f.Fix != nil {
 			w.show(&v, f.Fix.Pos).Lines.mark(f.Fix.Pos.Line, atFault, "The suggested fix changes this line.")
-			for change := range strings.Lines(f.Fix.Diff()) {
+			for change := range strings.Lines(f.Fix.Diff) {
 				v.Patch = append(v.Patch, line{Text: strings.TrimSuffix(change[1:], "\n"), Mark: map[byte]mark{'-': removed, '+': added}[change[0]]})
 			}
 		}
@@ -77,7 +77,7 @@ func (w *writer) findings() (views []findingView) {
 				v.Changed = v.Changed || w.Branch != nil && slices.ContainsFunc(w.Branch.edits, func(e edit) bool { return e.Name == s.fn.Name })
 			}
 		}
-		for _, g := range f.Affected {
+		for _, g := range w.Audit.Funcs(f.Affected) {
 			names = append(names, w.name(g))
 		}
 		v.Names = strings.Join(slices.Compact(names), " ")

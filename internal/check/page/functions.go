@@ -36,7 +36,7 @@ func (w *writer) functions() (views []functionView) {
 			views = append(views, functionView{
 				Function: f, Label: w.name(f.Func), Groups: obeyed(f, w.Textbook[f]),
 				Finding: slices.IndexFunc(w.Audit.Findings, func(found *rules.Finding) bool {
-					return found.Func == f || slices.Contains(found.Affected, f.Func)
+					return found.Func == f || slices.Contains(found.Affected, f.Ref())
 				}),
 			})
 		}

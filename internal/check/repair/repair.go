@@ -33,7 +33,7 @@ const (
 	fullSteps     = 1e9 // and for the rules
 	maxCandidates = 24  // that get the fault's own calls right
 	maxRivals     = 3   // behaviours, each of which needs a build of the tests
-	testLimit     = 20 * time.Second
+	testLimit     = 15 * time.Second
 )
 
 // A Fault is a finding, as something to mend. Its functions get the faulty one with a mutant switched on.
@@ -51,8 +51,14 @@ var operators = slices.DeleteFunc(mutate.Operators(), func(o *mutate.Operator) b
 	return slices.Contains([]string{"zero", "condition", "delete-else", "return"}, o.Name)
 })
 
-// Find returns a fix, or nil, for each fault in pkg, whose program must still be open.
-func Find(ctx context.Context, c load.Config, pkg *check.Package, faults []Fault) ([]*mutate.Mutant, error) {
+// A Result is the end of the search for one fix.
+type Result struct {
+	Fix    *mutate.Mutant // nil if there is none
+	Tested bool           // the tests of the package had a say in that
+}
+
+// Find returns a result for each fault in pkg, whose program must still be open.
+func Find(ctx context.Context, c load.Config, pkg *check.Package, faults []Fault) ([]Result, error) {
 	scope := mutate.Scope{Operators: operators}
 	var tests []string
 	for _, f := range faults {
@@ -67,7 +73,7 @@ func Find(ctx context.Context, c load.Config, pkg *check.Package, faults []Fault
 		return nil, err
 	}
 	s := &search{ctx: ctx, config: c, pkg: pkg.Package, switched: switched, program: program}
-	fixes := make([]*mutate.Mutant, len(faults))
+	fixes := make([]Result, len(faults))
 	for i, f := range faults {
 		if f.Mended == nil {
 			f.Mended = func(g *check.Function) bool { return entries[i] != nil && g.Succeeds(entries[i]) }
@@ -132,8 +138,8 @@ func (s *search) candidates(f Fault) (found []*mutate.Mutant) {
 	return found
 }
 
-// choose returns the one candidate that stands, or the first of several that behave alike.
-func (s *search) choose(f Fault, candidates []*mutate.Mutant) *mutate.Mutant {
+// choose finds the one candidate that stands, or the first of several that behave alike.
+func (s *search) choose(f Fault, candidates []*mutate.Mutant) Result {
 	var rivals []*mutate.Mutant
 	seen := map[string]bool{}
 	for _, m := range candidates {
@@ -147,7 +153,7 @@ func (s *search) choose(f Fault, candidates []*mutate.Mutant) *mutate.Mutant {
 		}
 	}
 	if len(rivals) == 0 || len(rivals) > maxRivals {
-		return nil
+		return Result{}
 	}
 	var held []law.Law
 	s.try(f, nil, fullSteps, func(g *check.Function) bool {
@@ -165,9 +171,9 @@ func (s *search) choose(f Fault, candidates []*mutate.Mutant) *mutate.Mutant {
 		return !s.satisfiesTests(m, keepsLaws)
 	})
 	if len(rivals) != 1 {
-		return nil
+		return Result{Tested: true}
 	}
-	return rivals[0]
+	return Result{rivals[0], true}
 }
 
 // behaviour describes what f gives for some inputs of each kind.

@@ -22,6 +22,9 @@ type Audit struct {
 	Properties  []*properties.Result
 	Predictions map[string]predict.Function // by name
 
+	// Summaries has one for each package, if Options.Summarise is set.
+	Summaries []*Summary
+
 	heldBack map[*check.Function][]HeldBack
 }
 
@@ -31,6 +34,10 @@ type Options struct {
 	Rules []*Rule // nil for all
 	// Subjects asks for what a written test of each property needs.
 	Subjects bool
+	// NoProperties leaves them out, whatever the rules.
+	NoProperties bool
+	// Summarise asks for Audit.Summaries.
+	Summarise bool
 	// Fix, if set, chooses the findings for which a fix is sought.
 	Fix func(*Finding) bool
 	// Found, if set, is given each finding that is to be shown, while the program of its package is still open.
@@ -74,6 +81,12 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 	}
 	o.Finish = func(pkg *check.Package) {
 		found := slices.DeleteFunc(pending, func(f *Finding) bool { return !slices.Contains(pkg.Functions, f.Func) })
+		for _, f := range found {
+			f.reach()
+		}
+		if o.Summarise {
+			a.Summaries = append(a.Summaries, a.summarise(pkg, found, o.Terse))
+		}
 		a.Findings, a.Silenced = merge(slices.Concat(a.Findings, a.Silenced, found))
 		if pending = nil; o.Fix != nil {
 			a.suggestFixes(ctx, prog.Config, pkg, a.Findings, o)
@@ -86,15 +99,34 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 	}
 	var err error
 	a.Packages, err = check.Run(ctx, prog, o.Options)
-	if err == nil && slices.Contains(rules, ownProperty) {
+	if err == nil && slices.Contains(rules, ownProperty) && !o.NoProperties {
 		a.Properties, err = properties.Check(ctx, prog, properties.Options{Seed: o.Seed, Jobs: o.Jobs, Subjects: o.Subjects})
 	}
-	for _, r := range slices.Backward(a.Properties) {
+	var violated []*Finding
+	for _, r := range a.Properties {
+		var found []*Finding
 		if r.Counterexample != nil {
-			a.Findings = slices.Insert(a.Findings, 0, broken(r))
+			found = []*Finding{broken(r)}
+		}
+		violated = append(violated, found...)
+		if i := slices.IndexFunc(a.Summaries, func(s *Summary) bool { return s.Path == r.Tested.PkgPath }); i >= 0 {
+			a.Summaries[i].Properties = append(a.Summaries[i].Properties, summariseProperty(r, found))
 		}
 	}
+	a.Findings = append(violated, a.Findings...)
 	return a, err
+}
+
+// Funcs returns the functions that were checked, of those that are named.
+func (a *Audit) Funcs(named []load.Ref) (funcs []*load.Func) {
+	for _, pkg := range a.Packages {
+		for _, f := range pkg.Functions {
+			if slices.Contains(named, f.Ref()) {
+				funcs = append(funcs, f.Func)
+			}
+		}
+	}
+	return funcs
 }
 
 func probability(f predict.Function, relation string) (float64, bool) {

@@ -23,10 +23,11 @@ type Finding struct {
 	Weight         float64  `json:"weight"`                 // the strength of the evidence, up to 1; Report fills in the rule's
 	Callers        []string `json:"also_affects,omitempty"` // functions whose findings were merged into this one
 
-	Func  *check.Function `json:"-"`
+	In    load.Ref        `json:"-"` // its function
+	Func  *check.Function `json:"-"` // the same, unless the finding comes from a [Summary]
 	At    token.Position  `json:"-"` // the line at fault; Report fills in the function's
 	Cause string          `json:"-"` // if set, findings that share it are merged into the heaviest
-	Rival *load.Func      `json:"-"` // if set, a function that may be the one at fault instead
+	Rival string          `json:"-"` // if set, the name of a function that may be the one at fault instead
 
 	// What a written test asserts: a law, the right value of a call, or statements
 	// that fail with t until the fault is fixed. At most one is set.
@@ -38,10 +39,14 @@ type Finding struct {
 	Arithmetic *precision.Fault `json:"-"`
 	Reference  known.Reference  `json:"-"`
 
-	Affected []*load.Func `json:"-"` // the functions that Callers names
-	Alike    []*load.Func `json:"-"` // those of them that had a finding of the same Cause
+	Affected []load.Ref `json:"-"` // the functions that Callers names
+	Alike    []load.Ref `json:"-"` // those of them that had a finding of the same Cause
 
-	silenced bool // by a directive
+	// Fixable says that a fix can be sought, and FixTested that the search for one ran the tests of the package.
+	Fixable, FixTested bool `json:"-"`
+
+	silenced bool     // by a directive
+	calls    []string // the names of the functions that its own can call, sorted
 	// restored, if set, reports whether another version of the function is right, though it may not give what Case wants.
 	restored func(*check.Function) bool
 }
@@ -54,6 +59,21 @@ type Case struct {
 	Tolerance float64 // the most by which a number may be off
 
 	got []law.Value
+}
+
+// reach notes what the function of f can call. One that is ignored altogether
+// is taken to have a like finding, since that is why it would be.
+func (f *Finding) reach() {
+	for _, g := range f.Func.Reached() {
+		f.silenced = f.silenced || g.Ignored() && !f.Rule.Explicit
+		for _, fn := range g.Mentions() {
+			if fn.Pkg() != nil {
+				f.calls = append(f.calls, fn.Pkg().Path()+"."+load.ShortName(fn))
+			}
+		}
+	}
+	slices.Sort(f.calls)
+	f.calls = slices.Compact(f.calls)
 }
 
 // ignored reports whether a directive of its function names the rule or the relation of f.

@@ -3,6 +3,7 @@ package rules
 import (
 	"context"
 	"fmt"
+	"go/token"
 	"math"
 	"path/filepath"
 	"slices"
@@ -16,19 +17,34 @@ import (
 )
 
 // A Fix is a change of one token after which a finding is gone.
-type Fix struct{ *mutate.Mutant }
+type Fix struct {
+	Pos         token.Position
+	Description string
+	Diff        string // the lines that it changes, each after - or +
+	Patch       string // a unified diff, for patch -p1 in the current folder
+}
 
-// maxFixes is how many findings of a package, the strongest first, get a search for a fix.
-const maxFixes = 12
+// MarshalText returns the patch.
+func (f *Fix) MarshalText() ([]byte, error) { return []byte(f.Patch), nil }
+
+func newFix(m *mutate.Mutant) *Fix {
+	f := &Fix{Pos: m.Pos, Description: m.Description(), Diff: m.Diff()}
+	f.Pos.Filename = m.File.Path
+	f.Patch = f.patch(string(m.File.Text))
+	return f
+}
+
+// MaxFixes is how many findings, the strongest first, get a search for a fix.
+const MaxFixes = 12
 
 // suggestFixes looks for fixes to the findings of one package. It leaves a finding as it is if that goes wrong.
 func (a *Audit) suggestFixes(ctx context.Context, c load.Config, pkg *check.Package, findings []*Finding, o Options) {
 	rules := slices.DeleteFunc(slices.Clone(All), func(r *Rule) bool { return r.Structural })
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool {
-		return f.Rule.Structural || f.Func.Package != pkg || f.Law == nil && f.Case == nil && f.Test == "" || !o.Fix(f)
+		return !f.Fixable || f.Func.Package != pkg || !o.Fix(f)
 	})
 	var faults []repair.Fault
-	for _, f := range findings[:min(len(findings), maxFixes)] {
+	for _, f := range findings[:min(len(findings), MaxFixes)] {
 		fault := repair.Fault{Func: f.Func, Test: f.Test, Quiet: func(g *check.Function) bool {
 			found, _ := inspect(rules, g, a.Predictions[g.Name], true)
 			return !slices.ContainsFunc(found, func(other *Finding) bool { return other.Rule.Symptom == f.Rule.Symptom })
@@ -41,10 +57,10 @@ func (a *Audit) suggestFixes(ctx context.Context, c load.Config, pkg *check.Pack
 	if faults == nil || pkg.Writable() != nil {
 		return
 	}
-	mutants, _ := repair.Find(ctx, c, pkg, faults)
-	for i, m := range mutants {
-		if m != nil {
-			findings[i].Fix = &Fix{m}
+	results, _ := repair.Find(ctx, c, pkg, faults)
+	for i, r := range results {
+		if findings[i].FixTested = r.Tested; r.Fix != nil {
+			findings[i].Fix = newFix(r.Fix)
 		}
 	}
 }
@@ -66,7 +82,7 @@ func (f *Finding) mendedIn(g *check.Function) bool {
 
 // lines returns the whole lines that the fix changes, as they are and as they become.
 func (f *Fix) lines() (before, after []string) {
-	for line := range strings.Lines(f.Diff()) {
+	for line := range strings.Lines(f.Diff) {
 		if line[0] == '-' {
 			before = append(before, line[1:])
 		} else {
@@ -76,14 +92,13 @@ func (f *Fix) lines() (before, after []string) {
 	return before, after
 }
 
-// MarshalText returns the fix as a unified diff, for patch -p1 in the current folder.
-func (f *Fix) MarshalText() ([]byte, error) {
+func (f *Fix) patch(source string) string {
 	const context = 3
-	all := slices.Collect(strings.Lines(string(f.File.Text)))
+	all := slices.Collect(strings.Lines(source))
 	before, after := f.lines()
 	first, end := f.Pos.Line-1, f.Pos.Line-1+len(before)
 	above, below := all[max(first-context, 0):first], all[end:min(end+context, len(all))]
-	path, shared := filepath.ToSlash(load.Relative(f.File.Path)), len(above)+len(below)
+	path, shared := filepath.ToSlash(load.Relative(f.Pos.Filename)), len(above)+len(below)
 	text := fmt.Appendf(nil, "--- a/%s\n+++ b/%[1]s\n@@ -%d,%d +%[2]d,%[4]d @@\n", path, first-len(above)+1, shared+len(before), shared+len(after))
 	for i, lines := range [][]string{above, all[first:end], after, below} {
 		for _, line := range lines {
@@ -96,5 +111,5 @@ func (f *Fix) MarshalText() ([]byte, error) {
 	if text[len(text)-1] != '\n' {
 		text = append(text, "\n\\ No newline at end of file\n"...)
 	}
-	return text, nil
+	return string(text)
 }

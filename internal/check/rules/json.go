@@ -9,7 +9,7 @@ import (
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
-// A Report is an audit as plain data, in the form that "check --json" prints.
+// A Report is the results in the form that "check --json" prints.
 type Report struct {
 	Functions []FunctionReport `json:"functions"`
 	Skipped   []load.Skip      `json:"skipped"`
@@ -57,29 +57,9 @@ type FormReport struct {
 	Constant *float64 `json:"constant,omitempty"`
 }
 
-// Report returns the audit as plain data.
-func (a *Audit) Report(prog *load.Program) Report {
-	r := Report{Functions: []FunctionReport{}, Skipped: []load.Skip{}}
-	for _, pkg := range a.Packages {
-		r.Skipped = append(r.Skipped, pkg.Skipped...)
-		for _, f := range pkg.Functions {
-			r.Functions = append(r.Functions, a.FunctionReport(f))
-		}
-	}
-	for _, p := range a.Properties {
-		f := FunctionReport{Name: p.Name, Pos: load.Where(p.Pos), Relations: []RelationReport{{Relation: p.Short, Status: law.Holds}}, Findings: a.findingsIn(p.Func)}
-		if p.Counterexample != nil {
-			f.Relations[0].Status, f.Relations[0].Counterexample = law.Violated, p.Entry.Call(p.Counterexample)
-		}
-		r.Functions = append(r.Functions, f)
-	}
-	r.Broken = prog.Broken
-	return r
-}
-
 // FunctionReport returns the results for one function as plain data.
 func (a *Audit) FunctionReport(f *check.Function) FunctionReport {
-	r := FunctionReport{Name: f.Name, Pos: load.Where(f.Pos), Findings: a.findingsIn(f.Func), HeldBack: a.heldBack[f], Notes: f.Notes}
+	r := FunctionReport{Name: f.Name, Pos: load.Where(f.Pos), Findings: findingsIn(a.Findings, f.Ref()), HeldBack: a.heldBack[f], Notes: f.Notes}
 	add := func(name string, v law.Verdict) {
 		entry := relationReport(f, name, v)
 		if p, ok := probability(a.Predictions[f.Name], name); ok {
@@ -100,10 +80,10 @@ func (a *Audit) FunctionReport(f *check.Function) FunctionReport {
 	return r
 }
 
-func (a *Audit) findingsIn(f *load.Func) []*Finding {
+func findingsIn(all []*Finding, f load.Ref) []*Finding {
 	found := []*Finding{}
-	for _, one := range a.Findings {
-		if one.Func.Func == f {
+	for _, one := range all {
+		if one.In == f {
 			found = append(found, one)
 		}
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"go/types"
 	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/source/load"
@@ -12,7 +11,7 @@ import (
 func merge(all []*Finding) (shown, silenced []*Finding) {
 	slices.SortStableFunc(all, func(a, b *Finding) int {
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), slices.Index(All, a.Rule)-slices.Index(All, b.Rule),
-			cmp.Compare(a.Func.Pos.Filename, b.Func.Pos.Filename), cmp.Compare(a.Func.Pos.Line, b.Func.Pos.Line))
+			cmp.Compare(a.In.Pos.Filename, b.In.Pos.Filename), cmp.Compare(a.In.Pos.Line, b.In.Pos.Line))
 	})
 	for _, f := range foldCallers(foldCauses(dropRivalled(all))) {
 		if f.silenced {
@@ -28,7 +27,7 @@ func merge(all []*Finding) (shown, silenced []*Finding) {
 func dropRivalled(all []*Finding) (kept []*Finding) {
 	for _, f := range all {
 		surer := func(g *Finding) bool {
-			return f.Rival != nil && g != f && g.Func.Name == f.Rival.Name && g.Rule.Symptom == f.Rule.Symptom && (g.Rival == nil || slices.Contains(kept, g))
+			return g != f && g.In.Name == f.Rival && g.Rule.Symptom == f.Rule.Symptom && (g.Rival == "" || slices.Contains(kept, g))
 		}
 		if !slices.ContainsFunc(all, surer) {
 			kept = append(kept, f)
@@ -46,28 +45,21 @@ func foldCauses(all []*Finding) []*Finding {
 			first[f.Cause] = cmp.Or(g, f)
 			return false
 		}
-		g.Alike, g.silenced = append(g.Alike, f.Func.Func), g.silenced || f.silenced
+		g.Alike, g.silenced = append(g.Alike, f.In), g.silenced || f.silenced
 		g.affects(f)
 		return true
 	})
 }
 
-// foldCallers folds each finding into a like one in a function that it calls. A function
-// that is ignored altogether is taken to have one, since that is why it would be.
+// foldCallers folds each finding into a like one in a function that it calls.
 func foldCallers(all []*Finding) []*Finding {
-	calls := map[*Finding]map[*types.Func]bool{}
-	for _, f := range all {
-		calls[f] = map[*types.Func]bool{}
-		for _, g := range f.Func.Reached() {
-			f.silenced = f.silenced || g.Ignored() && !f.Rule.Explicit
-			for _, fn := range g.Mentions() {
-				calls[f][fn] = true
-			}
-		}
+	calls := func(f *Finding, g load.Ref) bool {
+		_, found := slices.BinarySearch(f.calls, g.Name)
+		return found
 	}
 	beneath := func(f, g *Finding) bool {
-		called := calls[f][g.Func.Obj] || slices.ContainsFunc(g.Alike, func(h *load.Func) bool { return calls[f][h.Obj] })
-		return f != g && called && !calls[g][f.Func.Obj] && f.Rule.Symptom == g.Rule.Symptom
+		called := calls(f, g.In) || slices.ContainsFunc(g.Alike, func(h load.Ref) bool { return calls(f, h) })
+		return f != g && called && !calls(g, f.In) && f.Rule.Symptom == g.Rule.Symptom
 	}
 	causes := slices.DeleteFunc(slices.Clone(all), func(f *Finding) bool {
 		return !f.Rule.Explicit && slices.ContainsFunc(all, func(g *Finding) bool { return beneath(f, g) && !beneath(g, f) })
@@ -82,8 +74,8 @@ func foldCallers(all []*Finding) []*Finding {
 
 // affects notes that g was folded into f.
 func (f *Finding) affects(g *Finding) {
-	for _, fn := range append([]*load.Func{g.Func.Func}, g.Affected...) {
-		if fn != f.Func.Func && !slices.Contains(f.Affected, fn) {
+	for _, fn := range append([]load.Ref{g.In}, g.Affected...) {
+		if fn != f.In && !slices.Contains(f.Affected, fn) {
 			f.Affected, f.Callers = append(f.Affected, fn), append(f.Callers, fn.Short)
 		}
 	}

@@ -105,7 +105,8 @@ type Pass struct {
 
 // Report records a finding, and sets its rule and its function.
 func (p *Pass) Report(f Finding) {
-	f.Rule, f.Func = p.rule, p.Func
+	f.Rule, f.Func, f.In = p.rule, p.Func, p.Func.Ref()
+	f.Fixable = !f.Rule.Structural && (f.Law != nil || f.Case != nil || f.Test != "")
 	f.Weight, f.At, f.silenced = cmp.Or(f.Weight, p.rule.Weight, 0.5), cmp.Or(f.At, p.Func.Pos), f.ignored()
 	p.findings = append(p.findings, &f)
 }

@@ -91,9 +91,9 @@ func SARIF(findings []*Finding) Log {
 	}
 	for _, f := range findings {
 		var at sarifLocation
-		pos := f.Func.Pos // of the name; the region runs from the start of its line to its end
+		pos := f.In.Pos // of the name; the region runs from the start of its line to its end
 		at.Physical.Artifact = artifact(root, pos.Filename)
-		at.Physical.Region = sarifRegion{pos.Line, 1, pos.Line, max(pos.Column, 1) + len(f.Func.Obj.Name())}
+		at.Physical.Region = sarifRegion{pos.Line, 1, pos.Line, max(pos.Column, 1) + len(f.In.Short[strings.LastIndex(f.In.Short, ".")+1:])}
 		if f.At != pos {
 			at.Physical.Artifact, at.Physical.Region = artifact(root, f.At.Filename), sarifRegion{f.At.Line, 1, f.At.Line, max(f.At.Column, 1) + 1}
 		}
@@ -102,7 +102,7 @@ func SARIF(findings []*Finding) Log {
 			level = "warning"
 		}
 		// GitHub tells alerts apart by primaryLocationLineHash alone, and one line may have several.
-		identity := f.Func.Name + " " + f.Relation
+		identity := f.In.Name + " " + f.Relation
 		hash := sha256.Sum256([]byte(identity))
 		run.Results = append(run.Results, sarifResult{
 			Rule:         f.Rule.Name,
@@ -123,7 +123,7 @@ func (f *Fix) sarif(root string) []sarifFix {
 	}
 	before, after := f.lines()
 	replacement := sarifReplacement{sarifRegion{f.Pos.Line, 1, f.Pos.Line + len(before), 1}, sarifText{strings.Join(after, "")}}
-	return []sarifFix{{sarifMessage(f.Description()), []sarifChange{{artifact(root, f.File.Path), []sarifReplacement{replacement}}}}}
+	return []sarifFix{{sarifMessage(f.Description), []sarifChange{{artifact(root, f.Pos.Filename), []sarifReplacement{replacement}}}}}
 }
 
 func repositoryRoot() string {

@@ -15,7 +15,10 @@ var sibling = &Rule{
 	Doc:   "A function disagrees with another form of itself, with its inverse, or with itself when its arguments lie otherwise in memory.",
 	Run: func(p *Pass) {
 		for _, d := range agree.Find(p.Func, p.HoldBack) {
-			f := Finding{Relation: d.Relation, Message: p.Func.Short + " " + d.Claim, Because: d.Because, Weight: d.Weight, Rival: d.Rival}
+			f := Finding{Relation: d.Relation, Message: p.Func.Short + " " + d.Claim, Because: d.Because, Weight: d.Weight}
+			if d.Rival != nil {
+				f.Rival = d.Rival.Name
+			}
 			var lines []string
 			for _, c := range d.Calls {
 				line := c.Entry.Call(c.Args) + " // " + strings.Join(strings.Fields(c.Answer()), " ")

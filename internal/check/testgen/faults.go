@@ -52,12 +52,12 @@ func (s *Selection) Heed(a *rules.Audit) {
 		if finding.Func.Domain == nil { // it is of a property
 			continue
 		}
-		for _, f := range suspects(finding) {
+		for _, f := range suspects(a, finding) {
 			d := own[f.Obj]
 			d.arguments = d.arguments || finding.Rule.Symptom == rules.SideEffect
 			d.extremes = d.extremes || finding.Rule.Rounding
 			// What was merged into a finding may have been of any rule.
-			d.results = d.results || finding.Rule.Symptom != rules.SideEffect && (!finding.Rule.Rounding || slices.Contains(finding.Affected, f) && !slices.Contains(finding.Alike, f))
+			d.results = d.results || finding.Rule.Symptom != rules.SideEffect && (!finding.Rule.Rounding || slices.Contains(finding.Affected, f.Ref()) && !slices.Contains(finding.Alike, f.Ref()))
 			own[f.Obj] = d
 		}
 		if s.Findings && (finding.Law != nil || finding.Case != nil || finding.Test != "") {
@@ -74,8 +74,8 @@ func (s *Selection) Heed(a *rules.Audit) {
 }
 
 // suspects returns the functions in which the fix of a finding may lie.
-func suspects(f *rules.Finding) []*load.Func {
-	all := append([]*load.Func{f.Func.Func}, f.Affected...)
+func suspects(a *rules.Audit, f *rules.Finding) []*load.Func {
+	all := append([]*load.Func{f.Func.Func}, a.Funcs(f.Affected)...)
 	if f.Law != nil {
 		for _, partner := range f.Law.Partners {
 			all = append(all, f.Func.Partners[partner].Func)

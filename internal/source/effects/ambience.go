@@ -106,13 +106,13 @@ func drawsFromArgument(obj types.Object) bool {
 	})
 }
 
-const wordSize, timeZone = "the size of an int", "the time zone"
+const wordSize, timeZone, environment = "the size of an int", "the time zone", "the environment"
 
 var ambient = table(map[string]string{
-	"the clock":       `time.Now time.Since time.Until`,
-	timeZone:          `time.Local time.Time.Local time.Unix time.UnixMilli time.UnixMicro`,
-	"the environment": `os.Getenv os.LookupEnv os.Getpid`,
-	"random numbers":  `hash/maphash.MakeSeed crypto/rand.Reader`,
+	"the clock":      `time.Now time.Since time.Until`,
+	timeZone:         `time.Local time.Time.Local time.Unix time.UnixMilli time.UnixMicro`,
+	environment:      `os.Getenv os.LookupEnv os.Getpid`,
+	"random numbers": `hash/maphash.MakeSeed crypto/rand.Reader`,
 	wordSize: `math.MaxInt math.MinInt math.MaxUint strconv.IntSize unsafe.Sizeof math/bits.UintSize math/bits.LeadingZeros
 		math/bits.TrailingZeros math/bits.Reverse math/bits.ReverseBytes math/bits.RotateLeft math/bits.OnesCount math/bits.Add math/bits.Sub math/bits.Mul math/bits.Div`,
 })

@@ -32,6 +32,11 @@ type Listing struct {
 // SupportFolder is where in a module the package lies that its written tests share. No pattern matches it.
 const SupportFolder = "internal/metamorphtest"
 
+// IsSupport reports whether p lies in the SupportFolder of its module.
+func IsSupport(p *packages.Package) bool {
+	return p.Module != nil && p.PkgPath == p.Module.Path+"/"+SupportFolder
+}
+
 // List finds the packages that match the patterns, or "." if there are none.
 func List(ctx context.Context, c Config, patterns ...string) (*Listing, error) {
 	if !c.Runs {
@@ -69,7 +74,7 @@ func (c Config) find(ctx context.Context, more packages.LoadMode, patterns []str
 		return nil, err
 	}
 	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool { return c.tests && p.ForTest == "" && len(roots) > 1 })
-	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool { return p.Module != nil && p.PkgPath == p.Module.Path+"/"+SupportFolder })
+	roots = slices.DeleteFunc(roots, IsSupport)
 	for p := range packages.Postorder(roots) {
 		p.IllTyped = illTyped(p)
 	}
