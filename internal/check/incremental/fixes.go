@@ -69,7 +69,9 @@ func (t *Tree) fixPackage(ctx context.Context, s *rules.Summary, findings []*rul
 		if f.FixTested {
 			found.Tests = tests()
 		}
-		kept[name(f)] = found
+		if f.FixSought {
+			kept[name(f)] = found
+		}
 	}
 	if now := newSums(ctx, t.Config, []string{s.Path}); now != nil && now.of[s.Path] == t.sums.of[s.Path] {
 		write(path, &kept)
@@ -110,7 +112,8 @@ func (t *Tree) seek(ctx context.Context, s *rules.Summary, findings []*rules.Fin
 	}
 	for _, again := range a.Findings {
 		if i := original(again); i >= 0 {
-			findings[i].Fix, findings[i].FixTested = again.Fix, again.FixTested
+			f := findings[i]
+			f.Fix, f.FixSought, f.FixTested = again.Fix, again.FixSought, again.FixTested
 		}
 	}
 	return true

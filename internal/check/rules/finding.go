@@ -42,8 +42,8 @@ type Finding struct {
 	Affected []load.Ref `json:"-"` // the functions that Callers names
 	Alike    []load.Ref `json:"-"` // those of them that had a finding of the same Cause
 
-	// Fixable says that a fix can be sought, and FixTested that the search for one ran the tests of the package.
-	Fixable, FixTested bool `json:"-"`
+	// Fixable says that a fix can be sought, FixSought that a search came to its end, and FixTested that it ran the package's tests.
+	Fixable, FixSought, FixTested bool `json:"-"`
 
 	silenced bool     // by a directive
 	calls    []string // the names of the functions that its own can call, sorted

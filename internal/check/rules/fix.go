@@ -59,7 +59,7 @@ func (a *Audit) suggestFixes(ctx context.Context, c load.Config, pkg *check.Pack
 	}
 	results, _ := repair.Find(ctx, c, pkg, faults)
 	for i, r := range results {
-		if findings[i].FixTested = r.Tested; r.Fix != nil {
+		if findings[i].FixSought, findings[i].FixTested = true, r.Tested; r.Fix != nil {
 			findings[i].Fix = newFix(r.Fix)
 		}
 	}
