@@ -8,10 +8,10 @@ import (
 )
 
 // leastGrowth is how far the heap may grow between two collections, however small it is.
-const leastGrowth = 160 << 20
+const leastGrowth = 192 << 20
 
 // paceCollections spaces out the garbage collections of a small heap, unless the user has set GOGC. Searches
-// make garbage quickly beside syntax trees that are slow to scan. A large heap keeps Go's usual pace.
+// make garbage quickly beside syntax trees that are slow to scan. A large heap may grow by half.
 func paceCollections() {
 	if os.Getenv("GOGC") != "" {
 		return
@@ -19,6 +19,6 @@ func paceCollections() {
 	const leastHeap = 4 << 20 // the collector reckons with no less
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(100, 100*leastGrowth/max(live[0].Value.Uint64(), leastHeap))))
+	debug.SetGCPercent(int(max(50, 100*leastGrowth/max(live[0].Value.Uint64(), leastHeap))))
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollections() }, struct{}{}) // after the next collection
 }

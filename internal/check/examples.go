@@ -39,6 +39,7 @@ func newExampleFinder(ctx context.Context, pkg *load.Package, funcs []*load.Func
 		if len(funcs) == 0 {
 			return nil
 		}
+		o.Unoptimised = true // a few hundred calls of each function do not repay the compiler
 		p, _ := explore.Build(ctx, pkg, funcs, o, branch.Options{})
 		return p
 	})

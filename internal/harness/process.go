@@ -70,7 +70,7 @@ func (program *Program) start(ctx context.Context, hasty bool) (*process, error)
 		return nil, errors.Join(err, requestsIn.Close(), requestsOut.Close())
 	}
 	p.pipes = [2]*os.File{requestsOut, repliesIn}
-	p.requests, p.replies = bufio.NewWriterSize(requestsOut, 1<<16), bufio.NewReaderSize(repliesIn, 1<<16)
+	p.requests, p.replies = bufio.NewWriter(requestsOut), bufio.NewReader(repliesIn)
 	in, errIn := p.cmd.Inherit(requestsIn)
 	out, errOut := p.cmd.Inherit(repliesOut)
 	p.cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d %d %d", worker.PipesVariable, in, out, p.share), "GOMAXPROCS=1", "GOTRACEBACK=none")

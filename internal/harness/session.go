@@ -81,6 +81,16 @@ func (s *Session) Callable(e *Entry) law.Callable {
 	}
 }
 
+// CallAll makes several calls in one trip through the pipes. It returns nil if they must be made one by one.
+func (s *Session) CallAll(e *Entry, inputs [][]law.Value) (outcomes []law.Outcome) {
+	if reply, ok := s.batch(worker.Plain, s.binding(e), len(inputs), func(i int) (int, []law.Value) { return 0, inputs[i] }); ok {
+		for range inputs {
+			outcomes = append(outcomes, reply.TakeOutcome())
+		}
+	}
+	return outcomes
+}
+
 // Time makes one call that may be slow, and returns how it ended, without its values, and the processor time that it took.
 // It gives up after a fraction of the usual limit, and that is no death.
 func (s *Session) Time(e *Entry, args []law.Value) (law.Outcome, time.Duration) {

@@ -16,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -58,8 +59,30 @@ type batch struct {
 	predictions func() ([]predict.Function, error)
 }
 
-// batchSize is how much source is read at once, beside what it imports. It takes some forty times that in memory.
-const batchSize = 2 << 20
+// batchSize is how much source is read at once, with what it imports. It takes some forty times that in memory.
+const batchSize = 4 << 20
+
+// nextBatch returns the first package and those that fit beside it, and the rest.
+func nextBatch(waiting []digest.Package) (batch, rest []digest.Package) {
+	read := map[string]int64{}
+	var total, most int64
+	for _, p := range waiting {
+		var more int64
+		for path, size := range p.Sizes {
+			more += size - read[path]
+		}
+		if batch == nil { // it may be too large by itself, and others that import the same should share it
+			most = max(batchSize, more+batchSize/16)
+		}
+		if total+more > most {
+			rest = append(rest, p)
+			continue
+		}
+		maps.Copy(read, p.Sizes)
+		batch, total = append(batch, p), total+more
+	}
+	return batch, rest
+}
 
 // Open finds the packages.
 func Open(ctx context.Context, patterns []string, o Options) (*Tree, error) {
@@ -138,14 +161,16 @@ func (c *checker) checkInBatches(ctx context.Context) error {
 		if s := c.memoryOf(p.PkgPath).summary(c.sums.of[p.PkgPath]); s != nil {
 			c.summaries = append(c.summaries, s)
 		} else {
-			waiting, total = append(waiting, p), total+p.Size
+			waiting, total = append(waiting, p), total+p.Sizes[p.PkgPath]
 		}
 	}
 	for len(waiting) > 0 {
 		var paths []string
 		var size int64
-		for ; len(waiting) > 0 && (size == 0 || size+waiting[0].Size <= batchSize); waiting = waiting[1:] {
-			paths, size = append(paths, waiting[0].PkgPath), size+waiting[0].Size
+		var batch []digest.Package
+		batch, waiting = nextBatch(waiting)
+		for _, p := range batch {
+			paths, size = append(paths, p.PkgPath), size+p.Sizes[p.PkgPath]
 		}
 		progress := c.options.Progress
 		if progress != nil && size < total { // the number of functions is not yet known

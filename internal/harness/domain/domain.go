@@ -17,6 +17,7 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
@@ -145,6 +146,30 @@ func (l *learner) run(d *Domain, class law.Class, n int) *law.Run {
 	}
 }
 
+// runs yields the first n calls of a class under d. Together says that most will be wanted, so that they are worth making in one trip.
+func (l *learner) runs(d *Domain, class law.Class, n int, together bool) iter.Seq[*law.Run] {
+	return func(yield func(*law.Run) bool) {
+		subject := d.Subject(l.session, 0)
+		var inputs [][]law.Value
+		for i := 0; i < n && together && len(l.session.Deaths) == 0; i++ {
+			inputs = append(inputs, subject.Generate(law.Generator{Rand: law.NewRand(uint64(i)), Class: class}, d.sizes(i)))
+		}
+		outcomes := l.session.CallAll(d.Entry, inputs)
+		for i := range n {
+			var r *law.Run
+			if outcomes != nil && outcomes[i].Failure != law.Unmet {
+				subject.Call = func([]law.Value) law.Outcome { return outcomes[i] }
+				r = subject.Run(inputs[i])
+			} else {
+				r = l.run(d, class, i)
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
 // accepted reports whether a call gave a usable answer. Some functions answer
 // bad input with NaN, and some with nil.
 func (l *learner) accepted(r *law.Run) bool {
@@ -158,11 +183,15 @@ func (l *learner) accepted(r *law.Run) bool {
 // rejections makes up to n calls under d, and returns those rejected. It stops after more than limit.
 func (l *learner) rejections(d *Domain, class law.Class, n, limit int) []*law.Run {
 	var rejected []*law.Run
-	for i := 0; i < n && len(rejected) <= limit; i++ {
-		if r := l.run(d, class, i); r.Outcome.Failure >= law.Hung {
+	for r := range l.runs(d, class, n, 2*limit >= n) {
+		if r.Outcome.Failure >= law.Hung {
 			return slices.Repeat([]*law.Run{r}, n)
-		} else if !l.accepted(r) {
+		}
+		if !l.accepted(r) {
 			rejected = append(rejected, r)
+		}
+		if len(rejected) > limit {
+			break
 		}
 	}
 	return rejected

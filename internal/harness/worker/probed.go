@@ -67,13 +67,17 @@ func terse(fn law.Func) law.Func {
 	}).Interface()
 }
 
-// batch answers several requests that are all Probed or all Observed, and share a binding.
+// batch answers several requests that are all Plain, all Probed or all Observed, and share a binding.
 func (w *server) batch(request, reply *Message) {
 	w.share = HastyShare // a batch gains nothing on a slow call
 	mode, b := Mode(request.TakeInt()), request.TakeBinding()
 	var probe func([]law.Value, *Message)
 	for n, last := request.TakeInt(), NoProbes; n > 0; n-- {
 		setting, args := request.TakeInt(), request.TakeValues()
+		if mode == Plain {
+			reply.PutOutcome(w.callable(w.table[b.Func], b)(args))
+			continue
+		}
 		if mode == Observed {
 			w.observe(b, setting, args, reply)
 			continue

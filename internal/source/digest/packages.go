@@ -24,7 +24,7 @@ type Package struct {
 	*packages.Package
 	// Sum covers the toolchain and its settings, and the source of the package, of its tests, and of all that they import.
 	Sum      string
-	Size     int64 // of its own source, in bytes
+	Sizes    map[string]int64 // the bytes of Go in it, and in each package outside the standard library that it imports
 	Assembly bool
 }
 
@@ -72,7 +72,11 @@ func List(ctx context.Context, c load.Config, patterns ...string) (*Listing, err
 		for _, dep := range load.Closure(p, func(q *listed) []*listed { return q.imports(all, q == p) }) {
 			fmt.Fprintln(h, dep.sum)
 		}
-		matched = append(matched, Package{p.basics(), fmt.Sprintf("%x", h.Sum(nil)), p.size, p.SFiles != nil})
+		sizes := map[string]int64{}
+		for _, dep := range load.Closure(p, func(q *listed) []*listed { return q.imports(all, false) }) {
+			sizes[dep.ImportPath] = dep.size
+		}
+		matched = append(matched, Package{p.basics(), fmt.Sprintf("%x", h.Sum(nil)), sizes, p.SFiles != nil})
 	}
 	slices.SortFunc(matched, func(a, b Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	return &Listing{settings, matched}, nil
@@ -106,8 +110,11 @@ func list(ctx context.Context, c load.Config, patterns []string) (map[string]*li
 	for _, p := range all {
 		p.sum = fmt.Sprintln(p.ImportPath, p.Dir, p.Module, p.Error, p.DefaultGODEBUG,
 			p.files(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles, p.IgnoredGoFiles))
+		if p.Standard && p.DepOnly {
+			continue
+		}
 		for _, name := range p.GoFiles {
-			if info, err := os.Stat(filepath.Join(p.Dir, name)); !p.DepOnly && err == nil {
+			if info, err := os.Stat(filepath.Join(p.Dir, name)); err == nil {
 				p.size += info.Size()
 			}
 		}
