@@ -3,26 +3,22 @@ package mutate
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
-	"runtime/debug"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/natefinch/atomic"
 
+	"github.com/metamorph-go/metamorph/internal/cache"
 	"github.com/metamorph-go/metamorph/internal/mutation/testrun"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 )
 
-// A cache holds the verdicts on one version of one package and its tests. Its file is a header
+// A verdictCache holds the verdicts on one version of one package and its tests. Its file is a header
 // and then a line for each verdict as it is reached, so that an interrupted run loses nothing.
 // A cache that cannot be read or written only costs time.
-type cache struct {
+type verdictCache struct {
 	header
 	path     string // empty if there is to be no file
 	verdicts map[string]entry
@@ -40,29 +36,17 @@ type entry struct {
 	Verdict
 }
 
-const cacheAge = 14 * 24 * time.Hour
-
-var ownBuild = sync.OnceValue(func() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" {
-		return info.Main.Sum
-	}
-	path, _ := os.Executable()
-	program, _ := os.ReadFile(path)
-	return fmt.Sprintf("%x", sha256.Sum256(program))
-})
-
-func openCache(ctx context.Context, c load.Config, pkg *load.Package, o Options) (*cache, error) {
-	k := &cache{verdicts: map[string]entry{}}
-	dir, err := os.UserCacheDir()
-	if o.NoCache || err != nil {
+func openCache(ctx context.Context, c load.Config, pkg *load.Package, o Options) (*verdictCache, error) {
+	k := &verdictCache{verdicts: map[string]entry{}}
+	path := cache.Path("mutate", fmt.Sprintf("%q %q %q %q %t", pkg.Dir, c.Tags, o.Tests.Run, o.Tests.Skip, o.Matrix))
+	if o.NoCache || path == "" {
 		return k, nil
 	}
 	digest, err := testrun.Digest(ctx, c, pkg, o.Tests)
 	if err != nil {
 		return nil, err
 	}
-	name := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %t", pkg.Dir, c.Tags, o.Tests.Run, o.Tests.Skip, o.Matrix))
-	k.path, k.Key = filepath.Join(dir, "metamorph", "mutate", fmt.Sprintf("%.12x.jsonl", name)), digest+ownBuild()
+	k.path, k.Key = path, digest+cache.Build()
 
 	data, _ := os.ReadFile(k.path)
 	first, rest, _ := bytes.Cut(data, []byte("\n"))
@@ -79,7 +63,7 @@ func openCache(ctx context.Context, c load.Config, pkg *load.Package, o Options)
 	return k, nil
 }
 
-func (k *cache) get(r *Result) bool {
+func (k *verdictCache) get(r *Result) bool {
 	e, ok := k.verdicts[r.ID]
 	if ok {
 		r.Text, r.Verdict = e.Text, e.Verdict
@@ -88,17 +72,10 @@ func (k *cache) get(r *Result) bool {
 }
 
 // begin readies the cache for verdicts from these tests, and clears out old files.
-func (k *cache) begin(s *testrun.Suite) {
+func (k *verdictCache) begin(s *testrun.Suite) {
 	k.Inputs, k.Tests, k.Notes = s.Inputs, testrun.Names(s.Tests), s.Notes
-	dir := filepath.Dir(k.path)
-	if k.path == "" || s.Opaque || os.MkdirAll(dir, 0o777) != nil {
+	if k.path == "" || s.Opaque || cache.Prepare(k.path) != nil {
 		return
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > cacheAge && e.Name() != filepath.Base(k.path) {
-			_ = os.Remove(filepath.Join(dir, e.Name()))
-		}
 	}
 	if len(k.verdicts) == 0 && atomic.WriteFile(k.path, bytes.NewReader(jsonLine(k.header))) != nil {
 		return
@@ -106,13 +83,13 @@ func (k *cache) begin(s *testrun.Suite) {
 	k.file, _ = os.OpenFile(k.path, os.O_WRONLY|os.O_APPEND, 0)
 }
 
-func (k *cache) put(r *Result) {
+func (k *verdictCache) put(r *Result) {
 	if k.file != nil && r.Status != Broken { // a build may have failed for want of space
 		_, _ = k.file.Write(jsonLine(entry{r.ID, r.Text, r.Verdict}))
 	}
 }
 
-func (k *cache) close() { _ = k.file.Close() }
+func (k *verdictCache) close() { _ = k.file.Close() }
 
 func jsonLine[T header | entry](v T) []byte {
 	line, _ := json.Marshal(v) // both hold only strings

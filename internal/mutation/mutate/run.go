@@ -74,7 +74,7 @@ func Run(ctx context.Context, c load.Config, pkg *load.Package, o Options) (*Rep
 }
 
 // judge fills in the verdicts.
-func judge(ctx context.Context, c load.Config, p *instrument.Package, results []*Result, cache *cache, o Options) (err error) {
+func judge(ctx context.Context, c load.Config, p *instrument.Package, results []*Result, cache *verdictCache, o Options) (err error) {
 	if results == nil {
 		return nil
 	}

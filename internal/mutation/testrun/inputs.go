@@ -1,14 +1,12 @@
 package testrun
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/mutation/testrun/monitor"
+	"github.com/metamorph-go/metamorph/internal/source/digest"
 )
 
 // An Input is a file that the tests read, and a digest of it.
@@ -17,27 +15,7 @@ type Input struct{ File, Digest string }
 // Changed reports whether the input is no longer what it was.
 func (in Input) Changed() bool { return newInput(in.File) != in }
 
-func newInput(path string) Input {
-	h := sha256.New()
-	digestFile(h, path)
-	return Input{path, fmt.Sprintf("%x", h.Sum(nil))}
-}
-
-// digestFile writes a file's content or a folder's names. A file that cannot be read differs from an empty one.
-func digestFile(w io.Writer, path string) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-	case info.IsDir():
-		entries, _ := os.ReadDir(path)
-		fmt.Fprint(w, entries)
-	case info.Mode().IsRegular():
-		if f, err := os.Open(path); err == nil {
-			n, _ := io.Copy(w, f)
-			fmt.Fprint(w, n, f.Close())
-		}
-	}
-}
+func newInput(path string) Input { return Input{path, digest.Files(path)} }
 
 // readings are what a run looked at.
 type readings struct {

@@ -27,17 +27,21 @@ func Of(texts ...string) string {
 	return fmt.Sprintf("%x", h.Sum(nil))
 }
 
-// Files sums up the names and the contents of some files. One that cannot be read counts as missing.
+// Files sums up the names and the contents of some files, or of a folder the names in it. One that cannot be read counts as missing.
 func Files(paths ...string) string {
 	h := sha256.New()
 	for _, path := range paths {
 		fmt.Fprintln(h, path)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe would block
-			continue
-		}
-		if f, err := os.Open(path); err == nil {
-			n, _ := io.Copy(h, f)
-			fmt.Fprintln(h, n, f.Close())
+		switch info, err := os.Stat(path); {
+		case err != nil:
+		case info.IsDir():
+			entries, _ := os.ReadDir(path)
+			fmt.Fprintln(h, entries)
+		case info.Mode().IsRegular(): // a pipe would block
+			if f, err := os.Open(path); err == nil {
+				n, _ := io.Copy(h, f)
+				fmt.Fprintln(h, n, f.Close())
+			}
 		}
 	}
 	return fmt.Sprintf("%x", h.Sum(nil))
@@ -59,10 +63,8 @@ func Environment() string {
 // TestData sums up the files that the tests in a folder are likely to read: its testdata, and hidden ones such as .env.
 func TestData(dir string) string {
 	var paths []string
-	_ = filepath.WalkDir(filepath.Join(dir, "testdata"), func(path string, entry fs.DirEntry, _ error) error { // there may be none
-		if entry != nil && !entry.IsDir() {
-			paths = append(paths, path)
-		}
+	_ = filepath.WalkDir(filepath.Join(dir, "testdata"), func(path string, _ fs.DirEntry, _ error) error { // there may be none
+		paths = append(paths, path)
 		return nil
 	})
 	entries, _ := os.ReadDir(dir)

@@ -69,6 +69,9 @@ func List(ctx context.Context, c load.Config, patterns ...string) (*Listing, err
 		}
 		h := sha256.New()
 		fmt.Fprintln(h, settings, p.files(p.TestGoFiles, p.XTestGoFiles, p.TestEmbedFiles, p.XTestEmbedFiles))
+		if tests := all[p.ImportPath+".test"]; tests != nil { // only a main package shows what go.mod sets
+			fmt.Fprintln(h, tests.DefaultGODEBUG)
+		}
 		for _, dep := range load.Closure(p, func(q *listed) []*listed { return q.imports(all, q == p) }) {
 			fmt.Fprintln(h, dep.sum)
 		}
