@@ -54,7 +54,7 @@ func ExampleFor() {
 	mrs.For(Variance).Assert(t, mrs.Scale, mrs.Scaled.By(2))
 	mrs.For(Max).Assert(t, mrs.Shift, mrs.Shifted.By(1))
 	// Output:
-	// Max (METAMORPH_SEED=0): when c is added to the data, the output moves by 1·c, but:
+	// Max (METAMORPH_SEED=0): when c is added to the data, the output moves by c, but:
 	// 	Max([-1]) → 0
 	// 	Max([-2]) → 0
 	// 	want -1
@@ -66,7 +66,7 @@ func ExampleSubject() {
 		{Name: "q", Role: mrs.Option, Range: mrs.Fraction},
 	}}
 	fmt.Println(quantile.Check(mrs.Law{Relation: mrs.Shift}).Law)
-	// Output: when c is added to the data, the output moves by 1·c
+	// Output: when c is added to the data, the output moves by c
 }
 
 func ExampleSubject_Check() {

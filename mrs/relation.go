@@ -25,8 +25,8 @@ var (
 	Shift           = &Relation{known: law.Shift}           // c is added to the data
 	LargeShift      = &Relation{known: law.LargeShift}      // a large c is added to the data
 	Scale           = &Relation{known: law.Scale}           // the data is multiplied by k
-	HugeScale       = &Relation{known: law.HugeScale}       // the data, at first huge, is multiplied by k to an ordinary size
-	TinyScale       = &Relation{known: law.TinyScale}       // the data, at first tiny, is multiplied by k to an ordinary size
+	HugeScale       = &Relation{known: law.HugeScale}       // the data is multiplied by a huge k
+	TinyScale       = &Relation{known: law.TinyScale}       // the data is multiplied by a tiny k
 	Negate          = &Relation{known: law.Negate}          // the data changes sign
 	NegateOne       = &Relation{known: law.NegateOne}       // one element of the data changes sign
 	Level           = &Relation{known: law.Level}           // every element of the data is set to c

@@ -36,7 +36,7 @@ func trained(t *testing.T, d *Dataset, m *Method) *Model {
 
 func TestFormsFollowTheName(t *testing.T) {
 	got := must(trained(t, declared(60), Best).Predict(t.Context(), declared(63).graphs()[60:], Options{Neighbours: 2}))
-	for i, want := range []string{"k^1", "k^2"} {
+	for i, want := range []string{"k", "k^2"} {
 		p := got[i].Relations[0]
 		if want = "when the data is multiplied by k, the output is multiplied by " + want; p.Form == nil || p.Form.Meaning != want || p.Form.Probability > p.Probability {
 			t.Errorf("%s: got %+v in the form %+v, want %q", got[i].Name, p, p.Form, want)
@@ -163,6 +163,7 @@ func TestStoredModels(t *testing.T) {
 				p := &f.Relations[i]
 				if p.Probability = math.Round(p.Probability * 1e9); p.Form != nil {
 					p.Form.Probability = math.Round(p.Form.Probability * 1e9)
+					p.Form.Meaning = "" // its Name in today's words
 				}
 			}
 			f.Pos = ""

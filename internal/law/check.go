@@ -233,6 +233,13 @@ func (t *trial) explain(out int, refuted []Form) *Counterexample {
 }
 
 func (t *trial) counterexample(out int, refuted []Form, want Value) *Counterexample {
+	if t.lossless { // the extreme call is the wrong one, so it goes last, and the ordinary one says what it should give
+		shown := *t
+		shown.runs, shown.amount = []*Run{t.last(), t.runs[0]}, 1/t.amount
+		if t = &shown; want.Kind != Nil {
+			want, _ = refuted[0].expect(t, out, refuted[0].Constant)
+		}
+	}
 	return &Counterexample{Class: t.class, Runs: t.runs, Amount: t.amount, Output: out, Want: want, refuted: refuted}
 }
 

@@ -137,6 +137,33 @@ func TestShrinkFindsTheShortestInput(t *testing.T) {
 	}
 }
 
+func TestAnOverflowIsBlamedOnTheExtremeCall(t *testing.T) {
+	norm := func(xs []float64) float64 { return math.Sqrt(naiveVariance(xs) + mean(xs)*mean(xs)) }
+	for _, r := range []*law.Relation{law.HugeScale, law.TinyScale} {
+		s := ofVectors(norm, law.Float64, "xs")
+		v := s.Check(law.Law{Relation: r, Forms: []law.Form{law.Scaled.By(1)}})
+		if v.Status != law.Violated {
+			t.Fatalf("%s is %s", r.Name, v.Status)
+		}
+		c := s.Shrink(v, 100)
+		ordinary, k := c.Runs[0].Args[0].Nums, c.Runs[1].Args[0].Nums[0]/c.Runs[0].Args[0].Nums[0]
+		if want := k * norm(ordinary); math.Abs(ordinary[0]) > 100 || want == 0 || math.IsInf(want, 0) || c.Want.Nums[0] != want {
+			t.Errorf("%s should want %g:\n%v", r.Name, want, c)
+		}
+	}
+}
+
+func TestAConstantOfOneIsNotWritten(t *testing.T) {
+	for want, form := range map[string]law.Form{
+		"is multiplied by k": law.Scaled.By(1), "is multiplied by k^12": law.Scaled.By(12),
+		"moves by c": law.Shifted.By(1), "moves by 0.1·c": law.Shifted.By(0.1), "moves by log k": law.LogShifted.By(1),
+	} {
+		if got := form.String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 type recorder struct{ message string }
 
 func (*recorder) Helper()                             {}

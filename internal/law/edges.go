@@ -84,7 +84,7 @@ func endingOf(r *Run) []Value {
 	switch {
 	case r.Outcome.Failure == Refused:
 		name = "an-error"
-	case r.accidental():
+	case r.Accidental():
 		name = "an-accident"
 	case r.Failed():
 		name = "a-panic"

@@ -219,7 +219,7 @@ func lowDegreeForms(_ *Subject, only string, e Evidence) []Form {
 func extremeScale(name, size string, hazard Hazard, exponents ...int) *Relation {
 	return &Relation{
 		Name: name, Family: "scale", Total: true, Hazard: hazard, Inherit: lowDegreeForms,
-		Doc:   "the data, at first " + size + ", is multiplied by k to an ordinary size",
+		Doc:   "the data is multiplied by a " + size + " k",
 		Forms: []Form{Unchanged, Scaled},
 		applies: func(s *Subject, targets []int) bool {
 			return s.Params[targets[0]].Kind == Float64 && hasElements(s, targets)
@@ -231,7 +231,7 @@ func extremeScale(name, size string, hazard Hazard, exponents ...int) *Relation 
 			if t.class != Ordinary || !ordinary.Finite() || !t.follow(extreme) {
 				return false
 			}
-			t.runs[0], t.runs[1] = t.runs[1], ordinary
+			t.runs[0], t.runs[1] = t.runs[1], ordinary // so that they are compared at an ordinary size
 			for _, v := range ordinary.Outputs {
 				if math.IsInf(v.magnitude()/t.amount, 0) {
 					return false

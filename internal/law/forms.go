@@ -55,6 +55,8 @@ func (f Form) String() string {
 	switch {
 	case !f.settled():
 		return strings.Replace(f.Doc, "%g", "d", 1) + " for some d"
+	case f.HasConstant() && f.Constant == 1:
+		return strings.NewReplacer("^%g", "", "%g·", "").Replace(f.Doc)
 	case f.HasConstant():
 		return fmt.Sprintf(f.Doc, f.Constant)
 	}

@@ -72,8 +72,8 @@ func (r *Run) After(i int) Value {
 // Failed reports whether the call ended without results.
 func (r *Run) Failed() bool { return r.Outcome.Failure != Succeeded }
 
-// accidental reports whether the call ended in a panic that nobody wrote.
-func (r *Run) accidental() bool {
+// Accidental reports whether the call ended in a panic that nobody wrote.
+func (r *Run) Accidental() bool {
 	return r.Outcome.Failure == Panicked && strings.HasPrefix(r.Outcome.Message, "runtime error")
 }
 

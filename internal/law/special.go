@@ -50,7 +50,7 @@ func amongSpecials(r *Relation, name string, forms ...Form) *Relation {
 				return false
 			}
 			if !t.restart(args) { // it may refuse such numbers, but only on purpose
-				return len(t.runs) > 0 && t.runs[0].accidental()
+				return len(t.runs) > 0 && t.runs[0].Accidental()
 			}
 			return r.change(t)
 		},

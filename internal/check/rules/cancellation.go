@@ -12,7 +12,7 @@ import (
 
 var cancellation = &Rule{
 	Name:       "cancellation",
-	Doc:        "A relation holds for a small shift, and a large one costs digits that a stable algorithm keeps.",
+	Doc:        "Adding a large number to the data makes the function lose digits that a stable algorithm keeps.",
 	Rounding:   true,
 	Weight:     0.6,
 	Structural: true,

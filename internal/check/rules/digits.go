@@ -16,7 +16,7 @@ import (
 
 var digits = &Rule{
 	Name:       "digits",
-	Doc:        "Rounding costs far more digits than the last digits of the arguments explain.",
+	Doc:        "The result has far fewer correct digits than the precision of the arguments allows.",
 	Rounding:   true,
 	Weight:     0.6,
 	Structural: true,

@@ -13,7 +13,7 @@ import (
 var failsOnValidInput = &Rule{
 	Name:    "failure",
 	Terms:   strings.Fields("no-panic no-nan returns accepts nan-anywhere"),
-	Doc:     "An exported function panics, gives NaN or never returns for an input that there is evidence it should accept.",
+	Doc:     "An exported function panics, gives NaN or never returns for an input that appears to be valid.",
 	Run:     func(p *Pass) { p.reportFailures(failure.Find) },
 	Refused: func(p *Pass) { p.reportFailures(failure.Always) },
 }

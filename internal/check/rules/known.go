@@ -21,7 +21,7 @@ import (
 
 var knownFunction = &Rule{
 	Name: "known",
-	Doc:  "The function is a textbook one, by its name or by what it computes, and departs from every usual variant of it.",
+	Doc:  "A textbook function, recognised by its name or its results, differs from every usual definition of it.",
 	Run: func(p *Pass) {
 		if synthetic(p.Func) || p.Func.Domain.Entry.Unbuilt != nil && !direct(p.Func) {
 			return

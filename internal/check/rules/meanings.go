@@ -106,6 +106,6 @@ var meanings = []concept{
 	{"a distance", "distance,dist", "squared sq sqr hamming canberra hellinger jaccard bray curtis haversine between", "vv>s", true, laws(symmetric, zeroIfSame)},
 	{"a moving average", "moving average,moving mean,rolling mean,moving sum", "simple", "v>v", true, laws(linear)},
 	{"an equality", "equal,equals,eq", "approx approximately almost", "vv>b mm>b", true, laws(property{relation: law.SameArguments, form: law.One})},
-	{"a centre", "centroid,barycenter,mean,average,center mass", "point points", "p>v", false, laws(property{law.Shift, law.Shifted.By(1), isCurved}, property{law.Scale, law.Scaled.By(1), isCurved})},
+	{"an average", "centroid,barycenter,mean,average,center mass", "point points", "p>v", false, laws(property{law.Shift, law.Shifted.By(1), isCurved}, property{law.Scale, law.Scaled.By(1), isCurved})},
 	{"a solution", "solve", "linear system gauss gaussian", "mv>v mm>m", false, laws(property{law.InverseProduct, law.Solves, storesFlat})},
 }

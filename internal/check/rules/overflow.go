@@ -8,7 +8,7 @@ import (
 
 var overflow = &Rule{
 	Name:       "overflow",
-	Doc:        "A value on the way overflows or underflows, although the arguments and the true result are well within range.",
+	Doc:        "An intermediate value overflows or underflows, although the arguments and the true result are well within range.",
 	Rounding:   true,
 	Weight:     0.7,
 	Structural: true,

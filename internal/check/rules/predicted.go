@@ -16,7 +16,7 @@ import (
 
 var predicted = &Rule{
 	Name:      "predicted",
-	Doc:       fmt.Sprintf("The function breaks laws that its namesakes in the model share, or a category to which the model gives a probability of %v or more.", confidence),
+	Doc:       fmt.Sprintf("A function breaks laws that the model's training functions of the same name obey, or a category of relations that the model predicts with a probability of %v or more.", confidence),
 	Tentative: true,
 	Weight:    0.4,
 	Run: func(p *Pass) {

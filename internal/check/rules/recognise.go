@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -71,7 +70,7 @@ type match struct {
 }
 
 // meaningOf finds the concept that fits the name and the shape of f, or else its
-// doc comment and shape. If only the words fit, it says why that is not enough.
+// doc comment and shape. If f may be that concept but cannot be held to its laws, it says why.
 func meaningOf(f *check.Function) (near match, why string) {
 	doc := strings.Join(strings.Fields(f.Decl.Doc.Text()), " ")
 	for i, said := range [][]string{terms(f.Obj.Name()), terms(phraseOf(doc))} {
@@ -84,8 +83,8 @@ func meaningOf(f *check.Function) (near match, why string) {
 			m := match{claim: fmt.Sprintf("its %s says that it is %s", []string{"name", "doc comment"}[i], c.noun)}
 			switch {
 			case !c.hasShape(shape):
-				if why == "" {
-					near, why = m, cmp.Or(unfit, "its arguments or its result have another shape")
+				if why == "" && unfit != "" { // with a plain shape of another kind, the word has another sense
+					near, why = m, unfit
 				}
 			case hasOptions && (!c.hasOptions || !f.Obj.Exported()):
 				near, why = m, "its options may make it something else"

@@ -12,7 +12,7 @@ import (
 var sibling = &Rule{
 	Name:  "sibling",
 	Terms: strings.Fields("twin inverse dimension destination alias stride view"),
-	Doc:   "A function disagrees with another form of itself, with its inverse, or with itself when its arguments lie otherwise in memory.",
+	Doc:   "A function disagrees with another implementation or with its inverse, or mishandles a stride, a view, or a reused or overlapping destination.",
 	Run: func(p *Pass) {
 		for _, d := range agree.Find(p.Func, p.HoldBack) {
 			f := Finding{Relation: d.Relation, Message: p.Func.Short + " " + d.Claim, Because: d.Because, Weight: d.Weight}

@@ -9,7 +9,7 @@ import (
 var wrap = &Rule{
 	Name:       "wrap",
 	Structural: true,
-	Doc:        "An integer wraps, or a conversion cuts one off, although the true result fits.",
+	Doc:        "An integer overflows, or a conversion drops its high bits, although the true result fits its type.",
 	Weight:     0.7,
 	Run: func(p *Pass) {
 		checkArithmetic(p, "an integer wraps", "the same code with unlimited integers gives that", (*precision.Subject).Wrap, excuseWrap)

@@ -124,5 +124,5 @@ func (all faults) notes(pkg *check.Package) []string {
 	if names == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("nothing is recorded of %s, whose results the fix of a finding may change", strings.Join(names, ", "))}
+	return []string{fmt.Sprintf(`no results of %s are recorded, because they may be wrong; fix or silence what "metamorph check" finds, and run gen again`, strings.Join(names, ", "))}
 }

@@ -70,7 +70,7 @@ func FastEqual(a, b [2]float64, ulps int) bool { // want "equality"
 }
 
 func Centroid(ps []Point) vec { return scaled(total(ps), 1/float64(len(ps))) }
-func FastCentroid(ps []Point) vec { // want "centre"
+func FastCentroid(ps []Point) vec { // want "an average"
 	return scaled(total(ps), 0.5)
 }
 
