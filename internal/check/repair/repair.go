@@ -4,9 +4,9 @@
 //
 //	fixes, err := repair.Find(ctx, config, pkg, faults)
 //
-// A mutant is a fix if the fault's own calls come out right, no rule finds anything more in the
-// function, the laws that held still do, and the package's tests pass. If mutants that behave
-// differently all do that, the evidence does not tell which is meant, and there is no fix.
+// A mutant is a fix if a person might make that edit, the fault's own calls come out right, no rule finds anything
+// more in the function, good calls do not begin to fail, the laws that held still do, and the package's tests pass.
+// If mutants that behave differently all do that, the evidence does not tell which is meant, and there is no fix.
 // The package changes no source, and tries nothing but the operators of package mutate.
 package repair
 
@@ -46,9 +46,9 @@ type Fault struct {
 	Quiet func(*check.Function) bool
 }
 
-// operators leaves out those that cut away whole paths, which hide a fault more often than they mend it.
+// operators leaves out the most numerous of those that never make a natural edit. It keeps "condition" for [search.bypasses].
 var operators = slices.DeleteFunc(mutate.Operators(), func(o *mutate.Operator) bool {
-	return slices.Contains([]string{"zero", "condition", "delete-else", "return"}, o.Name)
+	return slices.Contains([]string{"zero", "delete-else", "return"}, o.Name)
 })
 
 // A Result is the end of the search for one fix.
@@ -130,7 +130,8 @@ func (s *search) candidates(f Fault) (found []*mutate.Mutant) {
 	defer session.Close()                           //nolint:errcheck // a mutant that cannot be called mends nothing
 	for _, selective := range []bool{true, false} { // the commoner slips first
 		for _, m := range s.switched.Mutants {
-			if m.Operator.Selective == selective && slices.Contains(within, m.Func) && len(found) < maxCandidates && f.Mended(s.under(session, f, m, quickSteps)) {
+			if m.Operator.Selective == selective && slices.Contains(within, m.Func) && m.Natural() != nil &&
+				len(found) < maxCandidates && f.Mended(s.under(session, f, m, quickSteps)) {
 				found = append(found, m)
 			}
 		}
@@ -141,12 +142,20 @@ func (s *search) candidates(f Fault) (found []*mutate.Mutant) {
 // choose finds the one candidate that stands, or the first of several that behave alike.
 func (s *search) choose(f Fault, candidates []*mutate.Mutant) Result {
 	var rivals []*mutate.Mutant
+	var original behaviour
+	if candidates != nil {
+		s.try(f, nil, fullSteps, func(g *check.Function) bool { original = observe(g); return true })
+	}
 	seen := map[string]bool{}
 	for _, m := range candidates {
 		fresh := func(g *check.Function) bool {
-			key := behaviour(g)
-			defer func() { seen[key] = true }()
-			return !seen[key] && f.Quiet(g)
+			b := observe(g)
+			key := b.String()
+			if seen[key] || b.breaks(original) || s.bypasses(f, m, key) {
+				return false
+			}
+			seen[key] = true
+			return f.Quiet(g)
 		}
 		if len(rivals) <= maxRivals && s.try(f, m, fullSteps, fresh) {
 			rivals = append(rivals, m)
@@ -173,25 +182,64 @@ func (s *search) choose(f Fault, candidates []*mutate.Mutant) Result {
 	if len(rivals) != 1 {
 		return Result{Tested: true}
 	}
-	return Result{rivals[0], true}
+	return Result{rivals[0].Natural(), true}
 }
 
-// behaviour describes what f gives for some inputs of each kind.
-func behaviour(f *check.Function) (text string) {
+// bypasses reports whether m, which behaves as key says, does no more than to make a condition always true or always false.
+// That leads the calls around the fault. The selective operators are trusted, since they are how a bound is mended.
+func (s *search) bypasses(f Fault, m *mutate.Mutant, key string) bool {
+	return !m.Operator.Selective && slices.ContainsFunc(s.switched.Mutants, func(forced *mutate.Mutant) bool {
+		return forced.Operator.Name == "condition" && forced.File == m.File && forced.Overlaps(m.Edit) &&
+			s.try(f, forced, fullSteps, func(g *check.Function) bool { return f.Mended(g) && observe(g).String() == key })
+	})
+}
+
+// A behaviour is what a function gives for some inputs of each kind, and for those that reach its rare branches.
+type behaviour []*law.Run
+
+func observe(f *check.Function) (b behaviour) {
 	for i, class := range slices.Repeat([]law.Class{law.Ordinary, law.Zeros, law.Ties, law.Negatives, law.Landmarks}, 4) {
 		sizes := law.Sizes{}
 		for _, v := range f.Subject.Variables() {
 			sizes[v] = max(f.Subject.Shortest, 1+i/3)
 		}
-		text += fmt.Sprintln(f.Subject.Run(f.Subject.Generate(law.Generator{Rand: law.NewRand(uint64(i)), Class: class}, sizes)).Outcome.Describe())
+		b = append(b, f.Subject.Run(f.Subject.Generate(law.Generator{Rand: law.NewRand(uint64(i)), Class: class}, sizes)))
+	}
+	for _, args := range f.Subject.Examples {
+		b = append(b, f.Subject.Run(args))
+	}
+	return b
+}
+
+func (b behaviour) String() (text string) {
+	for _, r := range b {
+		text += fmt.Sprintln(r.Outcome.Describe())
 	}
 	return text
+}
+
+// breaks reports whether most of the calls that used to succeed now fail, or any newly ends in a runtime error, a NaN or an infinity.
+// The rules may then be quiet only because they have no good call to compare with.
+func (b behaviour) breaks(old behaviour) bool {
+	kept, lost := 0, 0
+	for i, r := range old {
+		switch {
+		case r.Failed():
+		case b[i].Accidental(), r.Finite() && !b[i].Failed() && !b[i].Finite():
+			return true
+		case b[i].Failed():
+			lost++
+		default:
+			kept++
+		}
+	}
+	return lost > kept
 }
 
 // satisfiesTests reports whether no test fails because of m. Faulty code may obey a law that
 // the right code does not, so a mutant that breaks one is still a fix if it makes failing tests pass.
 func (s *search) satisfiesTests(m *mutate.Mutant, keepsLaws bool) bool {
-	text, err := mutate.Apply(m)
+	text, err := mutate.Apply(m.Natural())
 	if err != nil || !keepsLaws && len(s.before()) == 0 {
 		return false
 	}
