@@ -42,10 +42,9 @@ func (p *planner) constructorsOf(named *types.Named) []constructor {
 	if named.Obj().Pkg() == nil {
 		return nil
 	}
-	scope := named.Obj().Pkg().Scope()
 	var funcs []*types.Func
-	for _, name := range scope.Names() {
-		if fn, ok := scope.Lookup(name).(*types.Func); ok && returns(fn, named) && p.scope.Sees(fn) && p.safe(fn) {
+	for _, obj := range p.membersOf(named.Obj().Pkg()) {
+		if fn, ok := obj.(*types.Func); ok && returns(fn, named) && p.scope.Sees(fn) && p.safe(fn) {
 			funcs = append(funcs, fn)
 		}
 	}

@@ -72,8 +72,8 @@ func (p *planner) implementers(iface types.Type) []types.Type {
 	}
 	var typeNames []*types.TypeName
 	for _, pkg := range packages {
-		for _, name := range pkg.Scope().Names() {
-			obj, ok := pkg.Scope().Lookup(name).(*types.TypeName)
+		for _, member := range p.membersOf(pkg) {
+			obj, ok := member.(*types.TypeName)
 			if ok && !obj.IsAlias() && p.scope.Sees(obj) && !types.IsInterface(obj.Type()) &&
 				load.Named(obj.Type()).TypeParams().Len() == 0 && !wraps(obj.Type(), iface) {
 				typeNames = append(typeNames, obj)

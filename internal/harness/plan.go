@@ -22,6 +22,7 @@ type planner struct {
 	matrices       []*matrixType
 	matrixByName   map[string]*matrixType
 	methods        map[methodList][]*types.Func
+	members        map[*types.Package][]types.Object
 	numberTypes    map[*types.Named]bool
 	observerByName map[string]*slot
 	generators     []*types.Func
@@ -33,6 +34,7 @@ func newPlanner(pkg *load.Package, o Options) (*planner, error) {
 	p := &planner{
 		pkg: pkg, scope: gofile.NewScope(pkg.Types), options: o,
 		matrixByName: map[string]*matrixType{}, methods: map[methodList][]*types.Func{}, numberTypes: map[*types.Named]bool{},
+		members: map[*types.Package][]types.Object{},
 	}
 	p.scope.Outside = o.Outside
 	p.harvest = sync.OnceValue(func() map[*types.Func][]harvest.Call { return harvest.Calls(pkg) })
@@ -41,6 +43,16 @@ func newPlanner(pkg *load.Package, o Options) (*planner, error) {
 		p.newSlot(o.Probes.End)
 	}
 	return p, p.findGenerators()
+}
+
+// membersOf returns what a package declares, in the order of the names.
+func (p *planner) membersOf(pkg *types.Package) []types.Object {
+	if p.members[pkg] == nil {
+		for _, name := range pkg.Scope().Names() {
+			p.members[pkg] = append(p.members[pkg], pkg.Scope().Lookup(name))
+		}
+	}
+	return p.members[pkg]
 }
 
 func (p *planner) safe(fn *types.Func) bool { return p.options.Effects.Of(fn) == "" }
