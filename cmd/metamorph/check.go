@@ -69,6 +69,9 @@ Each finding comes from one of these rules:`,
 		o.NoCache, o.Rules = *noCache, rules.Options{Rules: only, Options: check.Options{
 			Seed: *audit.seed, Jobs: *audit.jobs, Progress: update, Shrink: *asJSON || show.verbose, OnDemand: brief, Terse: brief,
 		}}
+		if *since != "" {
+			args = change.Touched(cmd.Context(), o.Config, *since, args)
+		}
 		tree, err := incremental.Open(cmd.Context(), args, o)
 		if err != nil {
 			return err
@@ -104,7 +107,8 @@ Each finding comes from one of these rules:`,
 // incremental returns the options that follow from the flags of a, and from --since.
 func (a auditor) incremental(since string) incremental.Options {
 	return incremental.Options{
-		Config: *a.config, Narrow: since != "" || *a.predictions != "", Predict: a.predict, Predictor: digest.Files(*a.model, *a.predictions),
+		Config: *a.config, Partial: since != "", Together: *a.predictions != "",
+		Predict: a.predict, Predictor: digest.Files(*a.model, *a.predictions),
 		Load: func(ctx context.Context, patterns []string) (*load.Program, error) {
 			prog, err := a.load(ctx, patterns)
 			if err == nil && since != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/metamorph-go/metamorph/internal/diff"
+	"github.com/metamorph-go/metamorph/internal/diff/change"
 	"github.com/metamorph-go/metamorph/internal/diff/judge"
 	"github.com/metamorph-go/metamorph/internal/inputgen/explore"
 	"github.com/metamorph-go/metamorph/internal/source/load"
@@ -60,7 +61,7 @@ It changes none of your files, and nothing in git.`,
 		var prog *load.Program
 		if *since == "" {
 			found, err = diff.Between(cmd.Context(), *config, args[0], args[1], o)
-		} else if prog, err = load.Packages(cmd.Context(), *config, args...); err == nil {
+		} else if prog, err = load.Packages(cmd.Context(), *config, change.Touched(cmd.Context(), *config, *since, args)...); err == nil {
 			found, err = diff.Since(cmd.Context(), prog, *since, o)
 		}
 		if finish(); err != nil {

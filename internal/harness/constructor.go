@@ -100,10 +100,9 @@ func (p *planner) choicesOf(t types.Type) []Choice {
 	if !ok || named.Obj().Pkg() == nil || named.Obj().Name() == "Duration" || !isBasic(t, types.IsInteger|types.IsBoolean|types.IsString) {
 		return nil
 	}
-	scope := named.Obj().Pkg().Scope()
 	var constants []*types.Const
-	for _, name := range scope.Names() {
-		if c, ok := scope.Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) && p.scope.Sees(c) {
+	for _, obj := range p.membersOf(named.Obj().Pkg()) {
+		if c, ok := obj.(*types.Const); ok && types.Identical(c.Type(), t) && p.scope.Sees(c) {
 			constants = append(constants, c)
 		}
 	}

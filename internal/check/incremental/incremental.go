@@ -35,9 +35,9 @@ import (
 type Options struct {
 	Config load.Config
 	Rules  rules.Options
-	// Load reads some packages. Narrow says that it also leaves out some of their functions.
-	Load   func(ctx context.Context, patterns []string) (*load.Program, error)
-	Narrow bool
+	// Load reads some packages. Partial says that it leaves out some of their functions, and Together that it must be given them all at once.
+	Load              func(ctx context.Context, patterns []string) (*load.Program, error)
+	Partial, Together bool
 	// Predict returns the predictions for a program. Predictor sums up what they come from, if that is not built in.
 	Predict   func(context.Context, *load.Program) ([]predict.Function, error)
 	Predictor string
@@ -68,8 +68,8 @@ func nextBatch(waiting []digest.Package) (batch, rest []digest.Package) {
 	var total, most int64
 	for _, p := range waiting {
 		var more int64
-		for path, size := range p.Sizes {
-			more += size - read[path]
+		for dir, size := range p.Sizes {
+			more += size - read[dir]
 		}
 		if batch == nil { // it may be too large by itself, and others that import the same should share it
 			most = max(batchSize, more+batchSize/16)
@@ -88,8 +88,8 @@ func nextBatch(waiting []digest.Package) (batch, rest []digest.Package) {
 func Open(ctx context.Context, patterns []string, o Options) (*Tree, error) {
 	t := &Tree{Options: o, patterns: patterns, keys: map[load.Ref]key{}}
 	// Reading the packages reports any trouble, and in better words.
-	if t.sums = newSums(ctx, o.Config, patterns); t.sums == nil || o.Narrow || o.Config.Func != nil {
-		t.Narrow = true
+	if t.sums = newSums(ctx, o.Config, patterns); t.sums == nil || o.Together || o.Config.Func != nil {
+		t.Partial, t.Together = true, true
 		return t, t.read(ctx, patterns)
 	}
 	return t, nil
@@ -97,7 +97,7 @@ func Open(ctx context.Context, patterns []string, o Options) (*Tree, error) {
 
 // Outlines returns those of the packages, which are not complete.
 func (t *Tree) Outlines() (all []load.Outline) {
-	if t.Narrow {
+	if t.Together {
 		return t.batch.Outlines()
 	}
 	for _, p := range t.sums.packages {
@@ -123,7 +123,7 @@ func (t *Tree) Check(ctx context.Context, seed uint64) (*rules.Tally, error) {
 		c.options.Terse, c.options.OnDemand, c.options.Shrink = true, true, false
 	}
 	var err error
-	if t.Narrow {
+	if t.Together {
 		err = c.checkBatch(ctx, c.options.Progress)
 	} else {
 		err = c.checkInBatches(ctx)
@@ -158,10 +158,10 @@ func (c *checker) checkInBatches(ctx context.Context) error {
 	var waiting []digest.Package
 	var total, done int64
 	for _, p := range c.sums.packages {
-		if s := c.memoryOf(p.PkgPath).summary(c.sums.of[p.PkgPath]); s != nil {
+		if s := c.memoryOf(p.PkgPath).summary(c.sums.of[p.PkgPath]); s != nil && !c.Partial {
 			c.summaries = append(c.summaries, s)
 		} else {
-			waiting, total = append(waiting, p), total+p.Sizes[p.PkgPath]
+			waiting, total = append(waiting, p), total+p.Sizes[p.Dir]
 		}
 	}
 	for len(waiting) > 0 {
@@ -170,7 +170,7 @@ func (c *checker) checkInBatches(ctx context.Context) error {
 		var batch []digest.Package
 		batch, waiting = nextBatch(waiting)
 		for _, p := range batch {
-			paths, size = append(paths, p.PkgPath), size+p.Sizes[p.PkgPath]
+			paths, size = append(paths, p.PkgPath), size+p.Sizes[p.Dir]
 		}
 		progress := c.options.Progress
 		if progress != nil && size < total { // the number of functions is not yet known
@@ -211,14 +211,18 @@ func (c *checker) checkBatch(ctx context.Context, progress func(done, total int)
 	now := newSums(ctx, c.Config, c.patterns)
 	for _, s := range a.Summaries {
 		m := c.memoryOf(s.Path)
-		whole := !c.Narrow && !slices.ContainsFunc(prog.Broken, func(b load.Skip) bool {
-			return b.Name == s.Path || strings.HasPrefix(b.Name, s.Path+".") || strings.HasPrefix(b.Name, s.Path+"_test.")
-		})
+		whole := !c.Partial && !slices.ContainsFunc(prog.Broken, func(b load.Skip) bool { return isOf(b, s.Path) })
 		if m.update(s, whole, c.sums.of[s.Path]); now != nil && now.of[s.Path] == c.sums.of[s.Path] { // or else it was edited meanwhile
 			m.save()
 		}
 	}
 	return nil
+}
+
+// isOf reports whether what is broken is a package, or one of its properties.
+func isOf(broken load.Skip, path string) bool {
+	rest, ok := strings.CutPrefix(broken.Name, path)
+	return ok && !strings.Contains(rest, "/")
 }
 
 // remembers reports whether results may be kept. Code that is allowed its effects can depend on anything.

@@ -22,18 +22,11 @@ type sums struct {
 
 // newSums returns nil unless the patterns name packages, each of which the go command can find.
 func newSums(ctx context.Context, c load.Config, patterns []string) *sums {
-	if slices.ContainsFunc(patterns, func(pattern string) bool { return filepath.Ext(pattern) == ".go" }) {
+	listing := digest.Whole(ctx, c, patterns)
+	if listing == nil {
 		return nil
 	}
-	listing, err := digest.List(ctx, c, patterns...)
-	if err != nil {
-		return nil
-	}
-	s := &sums{toolchain: listing.Toolchain, of: map[string]string{}, neighbours: map[kin.Neighbour]string{}}
-	s.packages = slices.DeleteFunc(listing.Packages, func(p digest.Package) bool { return load.IsSupport(p.Package) })
-	if len(s.packages) == 0 || slices.ContainsFunc(s.packages, func(p digest.Package) bool { return p.Dir == "" || p.Errors != nil }) {
-		return nil
-	}
+	s := &sums{toolchain: listing.Toolchain, packages: listing.Packages, of: map[string]string{}, neighbours: map[kin.Neighbour]string{}}
 	if !s.addNeighbours(ctx, c) {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (s *Set) declarations(prog *load.Program) []declaration {
 	var all []declaration
 	var text bytes.Buffer
 	for pkg := range packages.Postorder(prog.Roots()) {
-		assembly := sync.OnceValue(func() string { return digest(prog.Config.Overlay, pkg.OtherFiles, assemblyComment) })
+		assembly := sync.OnceValue(func() string { return contents(prog.Config.Overlay, pkg.OtherFiles, assemblyComment) })
 		add := func(c inspector.Cursor, name *ast.Ident, file *ast.File) {
 			text.Reset()
 			p := printer{out: &text, set: s, pkg: pkg, overlay: prog.Config.Overlay, assembly: assembly, file: file, locals: map[token.Pos]int{}}
@@ -130,12 +130,12 @@ func (p printer) node(c inspector.Cursor) {
 		p.print(version.Compare(p.pkg.TypesInfo.FileVersions[p.file], "go1.22") < 0)
 	case *ast.ValueSpec:
 		if decl := c.Parent().Node().(*ast.GenDecl); directives(n.Doc, "//go:embed")+directives(decl.Doc, "//go:embed") != "" {
-			p.print(digest(p.overlay, p.pkg.EmbedFiles, nil))
+			p.print(contents(p.overlay, p.pkg.EmbedFiles, nil))
 		}
 	case *ast.FuncDecl:
 		p.print(directives(n.Doc, "metamorph:"))
 		if strings.HasPrefix(n.Name.Name, "_Cfunc_") { // its code may stand in a comment
-			p.print(digest(p.overlay, p.pkg.GoFiles, nil), p.assembly())
+			p.print(contents(p.overlay, p.pkg.GoFiles, nil), p.assembly())
 		} else if n.Body == nil {
 			p.print(p.assembly())
 		}
@@ -180,8 +180,8 @@ func isLocal(obj types.Object) bool {
 
 var assemblyComment = regexp.MustCompile(`(\s|//.*|(?s:/\*.*?\*/))+`)
 
-// digest sums up the contents of some files, less what omit matches.
-func digest(overlay *load.Overlay, paths []string, omit *regexp.Regexp) string {
+// contents sums up the contents of some files, less what omit matches.
+func contents(overlay *load.Overlay, paths []string, omit *regexp.Regexp) string {
 	h := sha256.New()
 	for _, path := range paths {
 		text, err := overlay.ReadFile(path)

@@ -24,7 +24,7 @@ type Package struct {
 	*packages.Package
 	// Sum covers the toolchain and its settings, and the source of the package, of its tests, and of all that they import.
 	Sum      string
-	Sizes    map[string]int64 // the bytes of Go in it, and in each package outside the standard library that it imports
+	Sizes    map[string]int64 // by folder, the bytes of Go in it and in each package outside the standard library that it imports
 	Assembly bool
 }
 
@@ -77,12 +77,29 @@ func List(ctx context.Context, c load.Config, patterns ...string) (*Listing, err
 		}
 		sizes := map[string]int64{}
 		for _, dep := range load.Closure(p, func(q *listed) []*listed { return q.imports(all, false) }) {
-			sizes[dep.ImportPath] = dep.size
+			sizes[dep.Dir] = dep.size
 		}
 		matched = append(matched, Package{p.basics(), fmt.Sprintf("%x", h.Sum(nil)), sizes, p.SFiles != nil})
 	}
 	slices.SortFunc(matched, func(a, b Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	return &Listing{settings, matched}, nil
+}
+
+// Whole is like List, and gives the packages that package load would read.
+// It returns nil if the patterns name files or nothing, or if there is any trouble.
+func Whole(ctx context.Context, c load.Config, patterns []string) *Listing {
+	if slices.ContainsFunc(patterns, func(pattern string) bool { return filepath.Ext(pattern) == ".go" }) {
+		return nil
+	}
+	l, err := List(ctx, c, patterns...)
+	if err != nil {
+		return nil
+	}
+	l.Packages = slices.DeleteFunc(l.Packages, func(p Package) bool { return load.IsSupport(p.Package) })
+	if len(l.Packages) == 0 || slices.ContainsFunc(l.Packages, func(p Package) bool { return p.Dir == "" || p.Errors != nil }) {
+		return nil
+	}
+	return l
 }
 
 func toolchain(ctx context.Context, c load.Config) (string, error) {
