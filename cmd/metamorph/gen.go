@@ -53,7 +53,7 @@ With --func it replaces the tests of the matching functions, and keeps the other
 		if err := testgen.Tests.Writable(prog); err != nil {
 			return err
 		}
-		a, err := audit.audit(ctx, prog, rules.Options{Options: check.Options{OnDemand: true, Inspect: selection.Inspect}, Subjects: true})
+		a, err := audit.audit(ctx, prog, rules.Options{Options: check.Options{OnDemand: true, Terse: !selection.Unexported, Inspect: selection.Inspect}, Subjects: true})
 		if err != nil {
 			return err
 		}

@@ -72,8 +72,8 @@ func (f *Finding) mendedIn(g *check.Function) bool {
 	}
 	run, c := g.Subject.Run(f.Case.Args), f.Case
 	outputs := run.Outputs
-	if f.restored != nil {
-		return !run.Failed() && !law.Same(outputs, c.got) && f.restored(g)
+	if wanted := (&law.Run{Outputs: []law.Value{c.Want}}); f.restored != nil {
+		return (run.Finite() || !run.Failed() && !wanted.Finite()) && !law.Same(outputs, c.got) && f.restored(g)
 	}
 	return c.Output < len(outputs) && slices.EqualFunc(outputs[c.Output].Nums, c.Want.Nums, func(got, want float64) bool {
 		return got == want || math.Abs(got-want) <= c.Tolerance || math.IsNaN(got) && math.IsNaN(want)

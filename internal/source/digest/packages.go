@@ -30,9 +30,9 @@ type Package struct {
 
 // listed holds the fields of "go list" that bear on a build.
 type listed struct {
-	ImportPath, Name, Dir, ForTest, DefaultGODEBUG string
-	Standard, DepOnly                              bool
-	Module                                         *struct {
+	ImportPath, Name, Dir, ForTest string
+	Standard, DepOnly              bool
+	Module                         *struct {
 		Path, Dir, GoVersion, Sum string
 		Main                      bool
 	}
@@ -69,9 +69,6 @@ func List(ctx context.Context, c load.Config, patterns ...string) (*Listing, err
 		}
 		h := sha256.New()
 		fmt.Fprintln(h, settings, p.files(p.TestGoFiles, p.XTestGoFiles, p.TestEmbedFiles, p.XTestEmbedFiles))
-		if tests := all[p.ImportPath+".test"]; tests != nil { // only a main package shows what go.mod sets
-			fmt.Fprintln(h, tests.DefaultGODEBUG)
-		}
 		for _, dep := range load.Closure(p, func(q *listed) []*listed { return q.imports(all, q == p) }) {
 			fmt.Fprintln(h, dep.sum)
 		}
@@ -103,9 +100,13 @@ func Whole(ctx context.Context, c load.Config, patterns []string) *Listing {
 }
 
 func toolchain(ctx context.Context, c load.Config) (string, error) {
-	settings, err := proc.Output(ctx, c.Dir, "go", "env", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOFLAGS",
+	settings, err := proc.Output(ctx, c.Dir, "go", "env", "GOMOD", "GOWORK", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOFLAGS",
 		"GOEXPERIMENT", "GOFIPS140", "GODEBUG", "CC", "CGO_ENABLED", "CGO_CFLAGS", "CGO_LDFLAGS")
-	return string(settings) + c.Tags, err
+	if err != nil {
+		return "", err
+	}
+	// Those two files choose versions, and may change how the runtime behaves.
+	return string(settings) + c.Tags + Files(strings.SplitN(string(settings), "\n", 3)[:2]...), nil
 }
 
 // list returns the packages and all that they and their tests import, by path.
@@ -128,7 +129,7 @@ func list(ctx context.Context, c load.Config, patterns []string) (map[string]*li
 		p.DepOnly = p.DepOnly || p.ForTest != "" || p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test")
 	}
 	for _, p := range all {
-		p.sum = fmt.Sprintln(p.ImportPath, p.Dir, p.Module, p.Error, p.DefaultGODEBUG,
+		p.sum = fmt.Sprintln(p.ImportPath, p.Dir, p.Module, p.Error,
 			p.files(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles, p.IgnoredGoFiles))
 		if p.Standard && p.DepOnly {
 			continue
