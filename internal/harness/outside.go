@@ -61,8 +61,7 @@ func (p *planner) observerOf(named *types.Named) *slot {
 		return s
 	}
 	p.observerByName[key] = nil
-	s, _ := named.Underlying().(*types.Struct)
-	private := s != nil && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return !f.Exported() })
+	private := hasPrivateField(named)
 	if !p.scope.Sees(named.Obj()) || !private && (!types.IsInterface(named) || p.matrixOf(named) != nil) {
 		return nil
 	}
@@ -71,23 +70,75 @@ func (p *planner) observerOf(named *types.Named) *slot {
 	methods := slices.DeleteFunc(p.methodsOf(named, getterName), func(m *types.Func) bool {
 		sig := m.Signature()
 		return standard && m.Name() != "String" && m.Name() != "Error" || consumerName.MatchString(m.Name()) ||
-			sig.Results().Len() == 0 || isError(sig.Results().At(0).Type()) || returns(m, named) ||
-			slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(v *types.Var) bool { return !isBasic(v.Type(), types.IsInteger|types.IsFloat) })
+			sig.Results().Len() == 0 || isError(sig.Results().At(0).Type()) || returns(m, named)
 	})
-	if len(methods) == 0 {
+	list := p.questions(methods)
+	if len(list) == 0 {
 		return nil
-	}
-	var list strings.Builder
-	for _, m := range methods[:min(len(methods), maxObserved)] {
-		fmt.Fprintf(&list, "%q: m.%[1]s, ", m.Name())
 	}
 	var t types.Type = named
 	if private {
 		t = types.NewPointer(named)
 	}
-	p.observerByName[key] = p.newSlot(fmt.Sprintf("func(m %s) map[string]interface{} { return map[string]interface{}{%s} }", p.scope.Type(t), &list))
+	p.observerByName[key] = p.newSlot(fmt.Sprintf("func(m %s) map[string]interface{} { return map[string]interface{}{%s} }", p.scope.Type(t), strings.Join(list, "")))
 	p.observerByName[key].observes = t
 	return p.observerByName[key]
+}
+
+// questions returns the entries of an observer's map: the methods that take only numbers.
+// If none of those gives a float, the methods that take points are added, since a transform shows itself only by them.
+func (p *planner) questions(methods []*types.Func) []string {
+	var ofNumbers, ofPoints []string
+	givesFloats := false
+	for _, m := range methods {
+		sig := m.Signature()
+		params := typesOf(slices.Collect(sig.Params().Variables()))
+		if !slices.ContainsFunc(params, func(t types.Type) bool { return !isBasic(t, types.IsInteger|types.IsFloat) }) {
+			ofNumbers = append(ofNumbers, fmt.Sprintf("%q: m.%[1]s, ", m.Name()))
+			givesFloats = givesFloats || load.HoldsFloats(sig.Results().At(0).Type())
+		} else if len(params) == 1 && sig.Results().Len() == 1 {
+			if coordinates, literal := p.point(params[0]); literal != "" {
+				ofPoints = append(ofPoints, fmt.Sprintf("%q: func(%s) interface{} { return m.%[1]s(%[3]s) }, ", m.Name(), coordinates, literal))
+			}
+		}
+	}
+	if !givesFloats {
+		ofNumbers = append(ofPoints, ofNumbers...)
+	}
+	return ofNumbers[:min(len(ofNumbers), maxObserved)]
+}
+
+// point returns a parameter for each coordinate of t, and a literal of t that is made of them.
+// Both are empty unless t is a few floats, in an array or in exported fields.
+func (p *planner) point(t types.Type) (params, literal string) {
+	const most = 4
+	var parts []types.Type
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		parts = slices.Repeat([]types.Type{u.Elem()}, int(min(u.Len(), most+1)))
+	case *types.Struct:
+		parts = typesOf(slices.Collect(u.Fields()))
+	}
+	named := load.Named(t)
+	if len(parts) == 0 || len(parts) > most || named != nil && !p.scope.Sees(named.Obj()) || hasPrivateField(t) ||
+		slices.ContainsFunc(parts, func(t types.Type) bool { return !isBasic(t, types.IsFloat) }) {
+		return "", ""
+	}
+	var declared, values []string
+	for i, part := range parts {
+		x := fmt.Sprint("x", i)
+		declared = append(declared, x+" "+p.scope.Type(part))
+		if s, ok := t.Underlying().(*types.Struct); ok {
+			x = s.Field(i).Name() + ": " + x
+		}
+		values = append(values, x)
+	}
+	return strings.Join(declared, ", "), p.scope.Type(t) + "{" + strings.Join(values, ", ") + "}"
+}
+
+func hasPrivateField(t types.Type) bool {
+	s, ok := t.Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return !f.Exported() })
 }
 
 // addObservers gives each entry its observers.
