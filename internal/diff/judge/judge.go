@@ -135,6 +135,7 @@ type input struct {
 	largest, smallest float64 // among those floats, by size
 	single            bool    // some are float32
 	special           bool    // some are NaN or infinite
+	infinite          bool
 	negativeZero      bool
 	// plain is set if each float is a constant of the code, or so short that sums and products of a few are exact.
 	plain bool
@@ -148,7 +149,7 @@ func (j *Judge) inputOf(args []law.Value) input {
 		switch size := math.Abs(x); {
 		case !kind.IsFloat():
 		case !finite(x):
-			in.special = true
+			in.special, in.infinite = true, in.infinite || math.IsInf(x, 0)
 		case x == 0:
 			in.negativeZero = in.negativeZero || math.Signbit(x)
 		default:
@@ -173,7 +174,7 @@ func (j *Judge) isConstant(kind law.Kind, x float64) bool {
 
 // everyday reports whether the input is too modest for its products to overflow or vanish.
 func (in input) everyday() bool {
-	return in.count <= 64 && in.largest <= 0x1p14 && in.smallest >= 0x1p-14
+	return in.count <= 64 && !in.infinite && in.largest <= 0x1p14 && in.smallest >= 0x1p-14
 }
 
 // EachNumber visits the numbers in some values and in their parts.

@@ -162,3 +162,20 @@ func TestDifferences(t *testing.T) {
 		}
 	}
 }
+
+func TestInfinityMayBecomeNaNInAnotherOrder(t *testing.T) {
+	j := judgeOf(
+		func(x []float64) float64 { return math.Atan(x[0] * (x[1] - x[2])) },
+		func(x []float64) float64 { return math.Atan(x[0]*x[1] - x[0]*x[2]) })
+	if d, args := search(j, 32); d != nil || !j.RoundsApart() {
+		t.Fatalf("got %+v on %v; want only rounding", d, args)
+	}
+	args := []law.Value{law.Vector(law.Float64, math.Inf(1), 2, 1)}
+	trial, _ := j.Run(args)
+	if d := j.Compare(args, trial, nil); d != nil {
+		t.Errorf("got %+v", d)
+	}
+	if trial.Aimed = true; j.Compare(args, trial, nil) == nil {
+		t.Error("a changed branch for infinities made no difference")
+	}
+}
