@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/check/failure"
 	"github.com/metamorph-go/metamorph/internal/check/rules"
 	"github.com/metamorph-go/metamorph/internal/emit/gofile"
 	"github.com/metamorph-go/metamorph/internal/law"
@@ -55,9 +56,10 @@ func (s *Selection) Heed(a *rules.Audit) {
 		for _, f := range suspects(a, finding) {
 			d := own[f.Obj]
 			d.arguments = d.arguments || finding.Rule.Symptom == rules.SideEffect
-			d.extremes = d.extremes || finding.Rule.Rounding
+			slight := finding.Rule.Rounding || finding.Relation == string(failure.NoNaN) && finding.Case != nil // a gap between right results
+			d.extremes = d.extremes || slight
 			// What was merged into a finding may have been of any rule.
-			d.results = d.results || finding.Rule.Symptom != rules.SideEffect && (!finding.Rule.Rounding || slices.Contains(finding.Affected, f.Ref()) && !slices.Contains(finding.Alike, f.Ref()))
+			d.results = d.results || finding.Rule.Symptom != rules.SideEffect && (!slight || slices.Contains(finding.Affected, f.Ref()) && !slices.Contains(finding.Alike, f.Ref()))
 			own[f.Obj] = d
 		}
 		if s.Findings && (finding.Law != nil || finding.Case != nil || finding.Test != "") {
@@ -114,15 +116,32 @@ func (all faults) touchLawsOf(f *check.Function) bool {
 	return d.results || d.arguments && slices.ContainsFunc(f.Domain.Params, func(p law.Param) bool { return p.Written })
 }
 
+// notes says of which functions nothing is recorded, and whose findings are the cause.
 func (all faults) notes(pkg *check.Package) []string {
-	var names []string
+	var names, causes []string
 	for _, f := range pkg.Functions {
-		if all.of(f).results && f.Obj.Exported() {
-			names = append(names, f.Short)
+		if !all.of(f).results || !f.Obj.Exported() {
+			continue
+		}
+		names = append(names, f.Short)
+		for _, fn := range used(f, all.declared) {
+			if all.own[fn].results && !slices.Contains(causes, load.ShortName(fn)) {
+				causes = append(causes, load.ShortName(fn))
+			}
 		}
 	}
 	if names == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf(`no results of %s are recorded, because they may be wrong; fix or silence what "metamorph check" finds, and run gen again`, strings.Join(names, ", "))}
+	slices.Sort(causes)
+	return []string{fmt.Sprintf("no results of %s are recorded, because they may be wrong; fix or silence the findings in %s, and run gen again", someOf(names), someOf(causes))}
+}
+
+// someOf lists the first few names.
+func someOf(names []string) string {
+	const shown = 6
+	if len(names) > shown+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
 }
