@@ -4,7 +4,9 @@ import (
 	"go/types"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/metamorph-go/metamorph/internal/harness"
 	"github.com/metamorph-go/metamorph/internal/law"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 	"github.com/metamorph-go/metamorph/internal/source/names"
@@ -114,6 +116,7 @@ func roundTrip(there, back side, leading bool) comparison {
 		return slices.Concat(data, rest)
 	}
 	return func(args []law.Value) *trial {
+		args = there.onCircle(args)
 		first := there.call(args)
 		if !first.Finite() || len(answers(first)) == 0 {
 			return nil
@@ -152,6 +155,24 @@ func roundTrip(there, back side, leading bool) comparison {
 	}
 }
 
+// onCircle makes the sine and the cosine of one angle of each two arguments that are named so, as sinLat and cosLat or sε and cε are.
+func (s side) onCircle(args []law.Value) []law.Value {
+	isFloat := func(l *harness.Leaf) bool { return l.Rank == 0 && l.Kind.IsFloat() }
+	for i, sine := range s.entry.Leaves {
+		for j, cosine := range s.entry.Leaves {
+			for _, prefix := range [][2]string{{"sin", "cos"}, {"s", "c"}} {
+				angle, ok := strings.CutPrefix(strings.ToLower(sine.Name), prefix[0])
+				if ok && strings.ToLower(cosine.Name) == prefix[1]+angle && isFloat(sine) && isFloat(cosine) {
+					sin, cos := math.Sincos(math.Atan2(args[i].Nums[0], args[j].Nums[0]))
+					args = with(args, i, s.subject.Params[i].Conform(law.Scalar(sine.Kind, sin)))
+					args = with(args, j, s.subject.Params[j].Conform(law.Scalar(cosine.Kind, cos)))
+				}
+			}
+		}
+	}
+	return args
+}
+
 func pick(values []law.Value, indices []int) (picked []law.Value) {
 	for _, i := range indices {
 		picked = append(picked, values[i])
@@ -163,16 +184,19 @@ func pick(values []law.Value, indices []int) (picked []law.Value) {
 func (s side) fed(leaves []int, outputs []law.Value) ([]law.Value, bool) {
 	rest := numbers(outputs)
 	var values []law.Value
-	for _, i := range leaves {
-		leaf := s.entry.Leaves[i]
+	for k, i := range leaves {
+		leaf, source := s.entry.Leaves[i], outputs[0]
+		if len(leaves) == len(outputs) { // they may be of several kinds, as a year and a fraction of a day are
+			source = outputs[k]
+		}
 		rows, cols := max(1, leaf.Rows), max(1, leaf.Cols)
 		if leaf.Rank == 2 && leaf.Cols == 0 {
-			cols = max(1, outputs[0].Cols)
+			cols = max(1, source.Cols)
 		}
 		if leaf.Rank > 0 && leaf.Rows == 0 {
 			rows = len(rest) / cols
 		}
-		if rows == 0 || rows*cols > len(rest) || leaf.Kind.IsFloat() != outputs[0].Kind.IsFloat() || leaf.Kind >= law.Bool || outputs[0].Exact != nil {
+		if rows == 0 || rows*cols > len(rest) || leaf.Kind.IsFloat() != source.Kind.IsFloat() || leaf.Kind >= law.Bool || source.Exact != nil {
 			return nil, false
 		}
 		values = append(values, law.Value{Kind: leaf.Kind, Rank: leaf.Rank, Rows: rows, Cols: cols, Nums: rest[:rows*cols]})

@@ -162,3 +162,18 @@ func LtInto(dst []bool, xs, ys []float64) []bool {
 	}
 	return dst
 }
+
+// These undo each other only if they are given a true sine and cosine.
+func BodyToWorld(u, v, sinA, cosA float64) (x, y float64) { return u*cosA - v*sinA, u*sinA + v*cosA }
+func WorldToBody(x, y, sinA, cosA float64) (u, v float64) { return x*cosA + y*sinA, y*cosA - x*sinA }
+
+func HullToDock(u, v, sa, ca float64) (x, y float64) { return u*ca - v*sa, u*sa + v*ca } // want "do not undo"
+func DockToHull(x, y, sa, ca float64) (u, v float64) { return x*ca + y*sa, y*ca + x*sa }
+
+// A day before the first of a week comes back as one of the week before.
+func WeekToSerial(week int, day float64) float64 { return float64(7*week) + day - 1 }
+
+func SerialToWeek(serial float64) (week int, day float64) {
+	whole := math.Floor(serial / 7)
+	return int(whole), serial - 7*whole + 1
+}
