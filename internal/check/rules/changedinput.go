@@ -68,6 +68,10 @@ func findChangedInput(p *Pass) {
 			because = "its doc comment says that it does not change "
 		case saysItChanges(f.Obj.Name(), doc, leaf.Name), namedMutable(leaf.Type):
 			why = "its name, its doc comment or the name of the type says so"
+		case isAskedTo(f, v.Counterexample.Runs[0]):
+			why = "it does so only when a flag asks for that by name"
+		case isStorage(v.Counterexample.Runs[0], w):
+			why = "it fills it and keeps it in its result, so that is a buffer"
 		case (leaf.Receiver || pointer) && returned, pointer && leaf.Rank == 0, leaf.Receiver && pointer && !isQuery(f), returned && !strings.HasPrefix(doc, "returns"):
 			why = "a pointer, or a result that is the argument, is how Go code works in place"
 		default:
@@ -101,6 +105,51 @@ func saysItChanges(function, doc, param string) bool {
 		}
 	}
 	return false
+}
+
+// isAskedTo reports whether a call changes nothing once a flag that is named after a change, such as normalize, is turned off.
+func isAskedTo(f *check.Function, r *law.Run) bool {
+	for i, leaf := range f.Domain.Entry.Leaves {
+		if leaf.Kind == law.Bool && leaf.Direct && saysItChanges(leaf.Name, "", leaf.Name) {
+			args := slices.Clone(r.Args)
+			args[i] = args[i].Map(func(int, float64) float64 { return 0 })
+			if off := f.Subject.Run(args); !off.Failed() && len(off.Outcome.Writes) == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isStorage reports whether a call keeps a slice in a struct that it returns, and
+// what it wrote there does not depend on what the slice held.
+func isStorage(r *law.Run, w law.Write) bool {
+	var holds func(law.Value) bool
+	holds = func(v law.Value) bool { return v.Equal(w.Value) || slices.ContainsFunc(v.Parts, holds) }
+	if !slices.ContainsFunc(r.Outcome.Results, func(v law.Value) bool { return slices.ContainsFunc(v.Parts, holds) }) {
+		return false
+	}
+	args := slices.Clone(r.Args)
+	args[w.Arg] = args[w.Arg].Map(func(i int, x float64) float64 { return 2*x + float64(i+1) })
+	after, other := numbersIn(w.Value), numbersIn(r.Subject.Run(args).After(w.Arg))
+	overwritten := false
+	for i, x := range after {
+		switch {
+		case len(other) == len(after) && x == other[i]:
+			overwritten = true
+		case !slices.Contains(r.Args[w.Arg].Nums, x): // it was computed from the old contents
+			return false
+		}
+	}
+	return overwritten
+}
+
+func numbersIn(v law.Value) []float64 {
+	all := slices.Clone(v.Nums)
+	for _, part := range v.Parts {
+		all = append(all, numbersIn(part)...)
+	}
+	return all
 }
 
 // namedMutable reports whether the name of a type, such as MutableVector, says that its values get changed.

@@ -37,3 +37,34 @@ func Spill(levels vec) float64 { // want "changes its input"
 	}
 	return sum(levels)
 }
+
+func Rating(x vec, normalize bool) float64 { // held "a flag asks"
+	if normalize {
+		x[0] /= 3
+	}
+	return sum(x)
+}
+
+func Grade(x vec, strict bool) float64 { // want "changes x"
+	if strict {
+		x[0] /= 3
+	}
+	return sum(x)
+}
+
+type Contacts struct {
+	Depth  float64
+	Points vec
+}
+
+func Touch(depth float64, points vec) Contacts { // held "a buffer"
+	points[0] = depth / 3
+	return Contacts{depth, points}
+}
+
+func Graze(depth float64, points vec) Contacts { // want "changes points"
+	points[0] /= 3
+	return Contacts{depth, points}
+}
+
+func Brush(depth float64, points vec) Contacts { slices.Sort(points); return Contacts{depth, points} } // want "changes points"
