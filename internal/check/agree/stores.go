@@ -1,10 +1,12 @@
 package agree
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/law"
+	"github.com/metamorph-go/metamorph/internal/source/load"
 	"github.com/metamorph-go/metamorph/internal/source/names"
 )
 
@@ -122,7 +124,7 @@ func returnsList(c Call) bool {
 
 // views checks that a matrix that is a view of a larger one gives what a copy does.
 func views(s side) (found []Disagreement) {
-	if !s.Obj.Exported() || storage.MatchString(s.Short) {
+	if !s.Obj.Exported() || storage.MatchString(s.Short) || slices.ContainsFunc(s.entry.Results, isWrapper) {
 		return nil
 	}
 	for i, leaf := range s.entry.Leaves {
@@ -146,3 +148,9 @@ func views(s side) (found []Disagreement) {
 
 // storage matches the names of functions that are about the store itself.
 var storage = names.Compile(`raw|data|caps?|capacity|grow|strides?|slice|view|offset|contiguous`)
+
+// isWrapper reports whether t is an interface that gives no floats, such as a formatter.
+// What stands behind it may keep the view itself, whose stride no caller sees.
+func isWrapper(t types.Type) bool {
+	return types.IsInterface(t) && !load.HoldsFloats(t) && t.String() != "error"
+}

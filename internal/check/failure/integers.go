@@ -2,6 +2,7 @@ package failure
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/metamorph-go/metamorph/internal/law"
@@ -97,7 +98,7 @@ func (s *sweep) judge(n int, r *law.Run) {
 	default:
 		return
 	}
-	s.report(f, aboutNumber, s.param)
+	s.report(s.rounded(f), aboutNumber, s.param)
 }
 
 // standsAlone reports whether n fails by itself, where its neighbours work. It does not if it is a base of 1,
@@ -112,4 +113,32 @@ func (s *sweep) standsAlone(n int) bool {
 	const multiple = 60 // of 1 to 6
 	even := &sweep{prober: s.prober, base: s.drawn(multiple, 0), param: s.param, runs: map[int]*law.Run{}}
 	return runtimePanic(even.at(n)) || runtimePanic(even.at(multiple+n-s.usualLength())) && even.at(multiple+n-s.usualLength()-1).Finite()
+}
+
+// rounded returns f with whole numbers for the floats of both its calls, if they end as before.
+func (s *sweep) rounded(f Failure) Failure {
+	if endless(f.Run) {
+		return f
+	}
+	again := func(r *law.Run) (_ *law.Run, same bool) {
+		args := slices.Clone(r.Args)
+		for i, v := range args {
+			if param := &s.Subject.Params[i]; v.Kind.IsFloat() && param.Choices == nil && param.Structure == law.General {
+				args[i] = v.Map(func(_ int, x float64) float64 {
+					if whole := math.Copysign(math.Ceil(math.Abs(x)), x); param.Range.Contains(whole) {
+						return whole
+					}
+					return x
+				})
+			}
+		}
+		plain := s.Subject.Run(args)
+		return plain, plain.Outcome.Message == r.Outcome.Message && plain.Finite() == r.Finite()
+	}
+	if run, same := again(f.Run); same {
+		if neighbour, same := again(f.Neighbour); same {
+			f.Run, f.Neighbour = run, neighbour
+		}
+	}
+	return f
 }

@@ -95,6 +95,8 @@ func (e *examiner) weigh(t *tally) *Departure {
 		d.Because, d.Doubt = says, "it is a multiple of that, and its doc comment speaks of a unit or a scale"
 	case near != "":
 		d.Because, d.Weight = says+", and "+near, weightOfNear
+	case e.LooksUp && !e.Public:
+		d.Because, d.Doubt = says, "it picks from a table, which may hold only what its callers need"
 	case t.departures[0].cut:
 		d.Because, d.Doubt = says, "its result has another length"
 	case t.claim == byDoc && t.scalar(): // "the log of" may go on to anything

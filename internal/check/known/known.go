@@ -35,6 +35,7 @@ type Function struct {
 	ReturnsNaN     bool      // its code makes a NaN on purpose
 	Rounds         bool      // its code rounds something
 	Transcendental bool      // its code takes a sine, a logarithm or the like
+	LooksUp        bool      // it only returns entries of a table
 	Largest        float64   // that its narrowest integer type holds
 	Constants      []float64 // in its code
 

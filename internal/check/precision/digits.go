@@ -56,7 +56,7 @@ func (s *Subject) LostDigits() *Fault {
 	}
 	return s.search(sp, hope, func(args []law.Value) (*Fault, float64) {
 		call, err := s.call(sp, args, false)
-		if err != nil || slices.ContainsFunc(call.Trace, func(n trace.Node) bool { return n.Op == trace.Lgamma && call.Trace[n.X].Value > 2*largestCount }) {
+		if err != nil || slices.ContainsFunc(call.Trace, func(n trace.Node) bool { return n.Op == trace.Lgamma && call.Trace[n.X].Value > 2*largestCount }) || spins(call.Trace) {
 			return nil, far
 		}
 		nearest := float64(far)
@@ -72,6 +72,23 @@ func (s *Subject) LostDigits() *Fault {
 		}
 		return nil, nearest
 	})
+}
+
+// spins reports whether a call takes an argument for an angle of over a thousand turns, which nobody passes.
+func spins(t trace.Trace) bool {
+	const widest = 1000 * 2 * math.Pi
+	var forms []trace.Form
+	for _, n := range t {
+		if (n.Op == trace.Sin || n.Op == trace.Cos || n.Op == trace.Tan) && math.Abs(t[n.X].Value) > widest {
+			if forms == nil {
+				forms = t.Forms()
+			}
+			if forms[n.X].Affine() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // distanceToLoss estimates how many more bits a quantity must lose to be a fault.

@@ -53,7 +53,7 @@ func (s *Subject) Overflow(promised bool) *Fault {
 				if trace.Finite(source.Value) {
 					verb = "underflows"
 				}
-				f.At, f.what, f.Remedy = s.f.Pkg.Position(source.Pos), fmt.Sprintf("%s in %s", verb, operation(source)), rescaling(path)
+				f.At, f.what, f.Remedy = s.f.Pkg.Position(source.Pos), fmt.Sprintf("%s in %s", verb, operation(source)), rescaling(call.Trace, path)
 				return f, 0
 			}
 		}
@@ -88,15 +88,15 @@ func (s *Subject) isHypot() bool {
 }
 
 // rescaling returns the usual remedy for a value that leaves the range.
-func rescaling(p trace.Path) string {
+func rescaling(t trace.Trace, p trace.Path) string {
 	passes := func(op *trace.Op) bool {
 		return slices.ContainsFunc(p.Nodes, func(n *trace.Node) bool { return n.Op == op })
 	}
 	switch source := p.Source(); {
 	case source.Op == trace.Gamma:
 		return "Work with logarithms, and use math.Lgamma."
-	case source.Op == trace.Exp:
-		return "Take the largest exponent out before you call math.Exp, or work with logarithms."
+	case source.Op == trace.Exp, source.Op == trace.Pow && t[source.X].Constant():
+		return "Take the largest exponent out before you call " + operation(source) + ", or work with logarithms."
 	case passes(trace.Sqrt) && source.Op == trace.Mul && source.X == source.Y:
 		return "Use math.Hypot, or divide by the largest value first."
 	}

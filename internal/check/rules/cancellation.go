@@ -88,7 +88,11 @@ func losesDigits(c *law.Counterexample) bool {
 // locateLoss says where the digits go and what to do about it, if the arithmetic of f can be watched.
 func locateLoss(f *check.Function) (remedy string, _ *precision.Fault) {
 	if s, err := precision.New(f); err == nil {
-		if fault := s.LostDigits(); fault != nil {
+		fault := s.LostDigits()
+		if fault == nil { // a sum of powers leaves the range instead
+			fault = s.Overflow(false)
+		}
+		if fault != nil {
 			return strings.TrimSpace("It " + fault.String() + ". " + fault.Remedy), fault
 		}
 	}

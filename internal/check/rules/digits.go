@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/check"
 	"github.com/metamorph-go/metamorph/internal/check/precision"
 	"github.com/metamorph-go/metamorph/internal/check/precision/interp"
+	"github.com/metamorph-go/metamorph/internal/law"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 	"github.com/metamorph-go/metamorph/internal/source/names"
 )
@@ -64,7 +68,7 @@ func checkArithmetic(p *Pass, what, because string, search func(*precision.Subje
 		return
 	}
 	holder := holderOf(f, fault)
-	if why := cmp.Or(excuse(f.Func), excuse(holder)); why != "" {
+	if why := cmp.Or(excuse(f.Func), excuse(holder), outOfRange(f, fault.Args)); why != "" {
 		p.HoldBack(what, why)
 		return
 	}
@@ -78,6 +82,37 @@ func checkArithmetic(p *Pass, what, because string, search func(*precision.Subje
 		found.Weight = p.rule.Weight + 0.05
 	}
 	p.Report(found)
+}
+
+var (
+	lowerBound = regexp.MustCompile(`(?i)\b(?:(?:greater|more|larger) than|above|at least) (\d*\.?\d+)`)
+	upperBound = regexp.MustCompile(`(?i)\b(?:(?:less|smaller) than|below|at most|up to) (\d*\.?\d+)`)
+	setsDomain = names.Compile(`must|should|only|valid|usable|when|assum\w+|requir\w+|intended|meant`)
+)
+
+// outOfRange returns an excuse if the doc comment bounds an argument, and a call is so far
+// beyond the bound that no choice of unit, such as degrees for radians, brings it back.
+func outOfRange(f *check.Function, args []law.Value) string {
+	const slack = 100
+	for _, sentence := range names.Sentences(f.Decl.Doc.Text()) {
+		bound := func(re *regexp.Regexp) (x float64) {
+			if m := re.FindStringSubmatch(sentence); m != nil && setsDomain.MatchString(sentence) {
+				x, _ = strconv.ParseFloat(m[1], 64)
+			}
+			return x
+		}
+		least, most := bound(lowerBound), bound(upperBound)
+		for i, leaf := range f.Domain.Entry.Leaves {
+			meant := len(args) == 1 || slices.Contains(strings.Fields(sentence), leaf.Name) && leaf.Name != "a"
+			if !meant || leaf.Rank > 0 || len(args[i].Nums) == 0 {
+				continue
+			}
+			if x := args[i].Nums[0]; least > 0 && x < least/slack || most > 0 && x > most*slack {
+				return "its doc comment rules out such a value of " + leaf.Name
+			}
+		}
+	}
+	return ""
 }
 
 // elementTest returns statements that check one element of a function's first result.

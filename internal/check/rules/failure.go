@@ -112,6 +112,10 @@ func (p *Pass) failureTest(f failure.Failure) string {
 		return fmt.Sprintf("done := make(chan bool)\ngo func() {\n%s\nclose(done)\n}()\nselect {\ncase <-done:\ncase <-%[2]s.After(10 * %[2]s.Second):\nt.Fatal(\"the call does not return\")\n}",
 			call, scope.Import("time", "time"))
 	}
-	// A clear rejection mends an accident.
-	return fmt.Sprintf("defer func() {\nif got := %s; got == %q {\nt.Errorf(\"panic: %%s\", got)\n}\n}()\n%s", sprint("recover()"), f.Run.Outcome.Message, call)
+	// A clear rejection mends an accident, and another accident does not.
+	still := fmt.Sprintf("got == %q", f.Run.Outcome.Message)
+	if strings.HasPrefix(f.Run.Outcome.Message, "runtime error") {
+		still = scope.Import("strings", "strings") + `.HasPrefix(got, "runtime error")`
+	}
+	return fmt.Sprintf("defer func() {\nif got := %s; %s {\nt.Errorf(\"panic: %%s\", got)\n}\n}()\n%s", sprint("recover()"), still, call)
 }

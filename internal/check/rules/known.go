@@ -67,7 +67,7 @@ func describe(f *check.Function) *known.Function {
 	doc := strings.Join(strings.Fields(f.Decl.Doc.Text()), " ")
 	k := &known.Function{
 		Subject: f.Subject, Name: f.Obj.Name(), Context: f.Pkg.Name, Doc: doc, Phrase: phraseOf(doc),
-		Public: public(f), Hurried: hurried.MatchString(f.Pkg.Name + " " + f.Short), Largest: math.MaxInt64,
+		Public: public(f), Hurried: hurried.MatchString(f.Pkg.Name + " " + f.Short), LooksUp: looksUp(f), Largest: math.MaxInt64,
 		ReturnsNaN: uses(f, notANumber), Rounds: uses(f, rounding) && !roundsOff.MatchString(f.Obj.Name()), Transcendental: uses(f, transcendental),
 	}
 	e := f.Domain.Entry
@@ -191,4 +191,23 @@ func uses(f *check.Function, name *regexp.Regexp) bool {
 		}
 	}
 	return false
+}
+
+// looksUp reports whether each result of f is an element of a variable of its package.
+func looksUp(f *check.Function) bool {
+	found := false
+	for n := range ast.Preorder(f.Decl) {
+		if r, ok := n.(*ast.ReturnStmt); ok && len(r.Results) > 0 {
+			index, _ := r.Results[0].(*ast.IndexExpr)
+			if index == nil {
+				return false
+			}
+			table, _ := index.X.(*ast.Ident)
+			if v := f.Pkg.TypesInfo.Uses[table]; v == nil || v.Parent() != f.Pkg.Types.Scope() {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
 }

@@ -64,6 +64,8 @@ func breaksPrecedent(p *Pass) bool {
 	switch what := "the model expects " + name + ", as of " + namesake; {
 	case !direct(f):
 		p.HoldBack(what, isIndirect)
+	case slices.ContainsFunc(broken, func(v law.Verdict) bool { return cannotObey(f, v) }):
+		p.HoldBack(what, "the type of its result cannot hold what theirs give")
 	case matrixName.MatchString(f.Pkg.Name+" "+f.Short) && !slices.ContainsFunc(f.Subject.Params, func(p law.Param) bool { return p.Rank() == 2 }):
 		p.HoldBack(what, "its vectors may be matrices that are stored flat")
 	case skipsZeros.MatchString(f.Decl.Doc.Text()) && slices.ContainsFunc(v.Counterexample.Runs[0].Outcome.Results, hasBlanks):
@@ -81,6 +83,23 @@ func breaksPrecedent(p *Pass) bool {
 		return true
 	}
 	return false
+}
+
+// cannotObey reports whether the types of f rule out the result that a law wants. Then its name has another
+// sense than among its namesakes: the centre of a box is a point, and not the box with its mean taken off.
+func cannotObey(f *check.Function, v law.Verdict) bool {
+	c := v.Counterexample
+	if c.Want.Kind == law.Nil {
+		return v.Law.Relation == law.PermuteElements && len(f.Subject.Variables()) == 0
+	}
+	last := c.Runs[len(c.Runs)-1]
+	if results := last.Outcome.Results; len(results) > 0 && results[0].Kind == law.Group && !c.Want.Kind.IsFloat() {
+		return slices.ContainsFunc(last.Outputs, func(v law.Value) bool { return v.Kind.IsFloat() }) // a size beside the numbers
+	}
+	return slices.ContainsFunc(last.Outcome.Writes, func(w law.Write) bool {
+		structure := &law.Param{Structure: f.Domain.Entry.Leaves[w.Arg].Structure}
+		return c.Output < len(last.Outputs) && last.Outputs[c.Output].Equal(last.After(w.Arg)) && !structure.Conform(c.Want).Equal(c.Want)
+	})
 }
 
 // hasBlanks reports whether v is a series with zeros in it, as from a filter that has yet to settle.

@@ -88,7 +88,7 @@ var (
 
 	Sin  = unary("Sin", math.Sin, exact.Sin, func(x, _ float64) float64 { return math.Cos(x) })
 	Cos  = unary("Cos", math.Cos, exact.Cos, func(x, _ float64) float64 { return -math.Sin(x) })
-	_    = unary("Tan", math.Tan, exact.Tan, func(_, r float64) float64 { return 1 + r*r })
+	Tan  = unary("Tan", math.Tan, exact.Tan, func(_, r float64) float64 { return 1 + r*r })
 	Asin = unary("Asin", math.Asin, exact.Asin, func(_, r float64) float64 { return 1 / math.Cos(r) })
 	Acos = unary("Acos", math.Acos, exact.Acos, func(_, r float64) float64 { return -1 / max(math.Sin(r), 0x1p-26) })
 	_    = unary("Atan", math.Atan, exact.Atan, func(x, _ float64) float64 { return 1 / (1 + x*x) })

@@ -65,3 +65,5 @@ func Bytes(x uint32) int { return int(byte(x)) + int(byte(x>>8)) }
 func Passed(deadline, now uint32) bool { return int32(now-deadline) > 0 }
 
 func CanMultiply(a, b int32) bool { return a == 0 || a*b/a == b }
+
+func Loudness(a, b float64) float64 { return math.Log10(math.Pow(10, a) + math.Pow(10, b)) } // overflow "math.Pow" "largest exponent out.*math.Pow"
