@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package main
 
@@ -71,6 +71,8 @@ func prepare(input, dir string) error {
 		err = write(function(500))
 	case longer:
 		err = write(function(5_000))
+	default:
+		err = os.CopyFS(dir, os.DirFS(input))
 	}
 	if err == nil {
 		_, err = goCommand(dir, "build", "./...")
@@ -89,14 +91,18 @@ func prepareChange(input, dir, file, function string) error {
 			return err
 		}
 	}
-	path := filepath.Join(dir, file)
+	return edit{file, function}.apply(dir)
+}
+
+func (e edit) apply(dir string) error {
+	path := filepath.Join(dir, e.file)
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	head := regexp.MustCompile(`(?m)^func ` + function + `\(.*\{$`)
+	head := regexp.MustCompile(`(?m)^func ` + e.function + `\(.*\{$`)
 	if !head.Match(text) {
-		return fmt.Errorf("%s has no function %s", file, function)
+		return fmt.Errorf("%s has no function %s", e.file, e.function)
 	}
 	return os.WriteFile(path, head.ReplaceAll(text, []byte("$0\n\t_ = 0")), 0o666)
 }
