@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"math"
 	"math/rand"
 	"slices"
@@ -177,5 +178,16 @@ func TestInfinityMayBecomeNaNInAnotherOrder(t *testing.T) {
 	}
 	if trial.Aimed = true; j.Compare(args, trial, nil) == nil {
 		t.Error("a changed branch for infinities made no difference")
+	}
+}
+
+func TestPrintedNumbersRoundToo(t *testing.T) {
+	printed := func(format string, f statistic) func([]float64) string {
+		return func(xs []float64) string { return fmt.Sprintf(format, f(xs)) }
+	}
+	for format, differs := range map[string]bool{"sum %.17f": false, "sum %.3f": true, "total %.17f": true} {
+		if d, args := search(judgeOf(printed("sum %.17f", sum), printed(format, kahan)), 32); (d != nil) != differs {
+			t.Errorf("with %q the difference is %+v, on %v", format, d, args)
+		}
 	}
 }

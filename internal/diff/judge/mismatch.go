@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/law"
@@ -218,9 +219,30 @@ func walkValues(p place, a, b law.Value, visit visitor) {
 		for i := range a.Parts {
 			walkValues(p.part(i), a.Parts[i], b.Parts[i], visit)
 		}
+	case a.Kind == law.Text && a.Text != b.Text:
+		// Numbers that are printed round as any others do.
+		restOfA, inA := printedFloats(a.Text)
+		restOfB, inB := printedFloats(b.Text)
+		if restOfA == restOfB && !inA.Equal(inB) {
+			a, b = inA, inB
+		}
+		visit(p, a, b)
 	default:
 		visit(p, a, b)
 	}
+}
+
+var decimal = regexp.MustCompile(`\s*-?\d+\.\d+(e[-+]\d+)?`)
+
+// printedFloats parts a text into its numbers that have a decimal point, and the rest.
+func printedFloats(text string) (rest string, numbers law.Value) {
+	var xs []float64
+	rest = decimal.ReplaceAllStringFunc(text, func(number string) string {
+		x, _ := strconv.ParseFloat(strings.TrimSpace(number), 64) // one that is too large is infinite
+		xs = append(xs, x)
+		return "\x00"
+	})
+	return rest, law.Vector(law.Float64, xs...)
 }
 
 // HasMembers reports whether v is a struct as [law.Outside] reads it.
