@@ -77,6 +77,9 @@ func (p *prober) returnsError() bool {
 
 func (s *sweep) judge(n int, r *law.Run) {
 	param := s.Subject.Params[s.param]
+	if v := s.Domain.Entry.Leaves[s.param].Var; v != nil && v.Name() != "" { // the leaf is renamed if a constructor has the name too
+		param.Name = v.Name()
+	}
 	f := Failure{Run: r, Neighbour: s.at(n + 1), Input: fmt.Sprintf("%s = %d", param.Name, n), Weight: 0.7}
 	switch above := s.at(n + 1); {
 	case n == 1 && s.sizesOutput():

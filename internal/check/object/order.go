@@ -61,7 +61,7 @@ func (t *Type) searches(p *probe) bool {
 func (t *Type) reportOrder(p *probe, r tally) {
 	isDatum := func(m *miss) bool {
 		xs := t.given(m.q)
-		return !slices.ContainsFunc(slices.Concat(flat(m.got), flat(m.want)), func(x float64) bool { return !slices.Contains(xs, x) })
+		return !slices.ContainsFunc(slices.Concat(Flat(m.got), Flat(m.want)), func(x float64) bool { return !slices.Contains(xs, x) })
 	}
 	selects := !slices.ContainsFunc(r.misses, func(m *miss) bool { return !isDatum(m) })
 	vouched := slices.IndexFunc(t.probes, func(other *probe) bool {

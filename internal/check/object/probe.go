@@ -141,15 +141,15 @@ func sortedRows(v law.Value) law.Value {
 	if v.Rank > 0 && v.Cols > 0 {
 		v.Nums, v.Exact = slices.Concat(slices.SortedFunc(slices.Chunk(v.Nums, v.Cols), slices.Compare)...), nil
 	}
-	v.Parts = slices.SortedFunc(slices.Values(v.Parts), func(a, b law.Value) int { return slices.Compare(flat(a), flat(b)) })
+	v.Parts = slices.SortedFunc(slices.Values(v.Parts), func(a, b law.Value) int { return slices.Compare(Flat(a), Flat(b)) })
 	return v
 }
 
-// flat returns all the numbers in v.
-func flat(v law.Value) []float64 {
+// Flat returns all the numbers in v.
+func Flat(v law.Value) []float64 {
 	xs := slices.Clone(v.Nums)
 	for _, part := range v.Parts {
-		xs = append(xs, flat(part)...)
+		xs = append(xs, Flat(part)...)
 	}
 	return xs
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/metamorph-go/metamorph/internal/check"
+	"github.com/metamorph-go/metamorph/internal/check/object"
 	"github.com/metamorph-go/metamorph/internal/law"
 	"github.com/metamorph-go/metamorph/internal/source/load"
 	"github.com/metamorph-go/metamorph/internal/source/names"
@@ -131,7 +132,7 @@ func isStorage(r *law.Run, w law.Write) bool {
 	}
 	args := slices.Clone(r.Args)
 	args[w.Arg] = args[w.Arg].Map(func(i int, x float64) float64 { return 2*x + float64(i+1) })
-	after, other := numbersIn(w.Value), numbersIn(r.Subject.Run(args).After(w.Arg))
+	after, other := object.Flat(w.Value), object.Flat(r.Subject.Run(args).After(w.Arg))
 	overwritten := false
 	for i, x := range after {
 		switch {
@@ -142,14 +143,6 @@ func isStorage(r *law.Run, w law.Write) bool {
 		}
 	}
 	return overwritten
-}
-
-func numbersIn(v law.Value) []float64 {
-	all := slices.Clone(v.Nums)
-	for _, part := range v.Parts {
-		all = append(all, numbersIn(part)...)
-	}
-	return all
 }
 
 // namedMutable reports whether the name of a type, such as MutableVector, says that its values get changed.

@@ -163,3 +163,14 @@ func FirstPoint(flatCoords []float64) []float64 {
 	}
 	return []float64{flatCoords[0], flatCoords[1]}
 }
+
+type Classes struct{ weights []float64 }
+
+func NewClasses(k float64) *Classes { return &Classes{[]float64{k, 2 * k, 3 * k}} }
+
+func (c *Classes) Pull(k int) (float64, error) { // want "panics for k = 3"
+	if k < 0 || k > len(c.weights) {
+		return 0, errors.New("no such class")
+	}
+	return c.weights[k], nil
+}
