@@ -48,15 +48,16 @@ func (t *Tree) fixPackage(ctx context.Context, s *rules.Summary, findings []*rul
 		t.seek(ctx, s, findings)
 		return
 	}
+	keyOf := func(f *rules.Finding) key { return t.memories[s.Path].Records[f.In.Name].Key }
 	name := func(f *rules.Finding) string {
-		return digest.Of(t.circumstances(), t.keys[f.In].Text, t.keys[f.In].Places, f.Message)
+		return digest.Of(t.circumstances(), keyOf(f).Text, keyOf(f).Places, f.Message)
 	}
 	tests := sync.OnceValue(func() string { return t.sums.ofTests(s.Path) })
 	path, old, kept := t.file("fixes", s.Path, t.Rules), fixes{}, fixes{}
 	read(path, &old)
 	findings = slices.DeleteFunc(findings, func(f *rules.Finding) bool {
 		found, ok := old[name(f)]
-		if ok = ok && t.keys[f.In] != (key{}) && (found.Tests == "" || found.Tests == tests()); ok {
+		if ok = ok && keyOf(f) != (key{}) && (found.Tests == "" || found.Tests == tests()); ok {
 			f.Fix, kept[name(f)] = (*rules.Fix)(found.Fix), found
 		}
 		return ok

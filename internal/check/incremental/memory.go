@@ -89,7 +89,8 @@ func (m *memory) update(s *rules.Summary, whole bool, sum string) {
 	if environment {
 		m.Environment = digest.Environment()
 	}
-	if whole && (!m.planned || len(m.keys) > 0) {
+	// Only keys show that no file is read as the package starts. Without them it must have run nothing.
+	if whole && (len(m.keys) > 0 || !m.planned && s.Properties == nil) {
 		m.Sum = sum
 		maps.DeleteFunc(m.Records, func(name string, _ record) bool { return !slices.Contains(m.Functions, name) })
 	}
