@@ -98,6 +98,9 @@ func (w *Workspace) run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := proc.Command(ctx, "go", args...)
 	cmd.Dir = w.config.Dir
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+w.Scratch) // a killed go command does not clean up
+	if args[0] == "build" && os.Getenv("GOGC") == "" {     // the compiler spends a sixth of its time on collections
+		cmd.Env = append(cmd.Env, "GOGC=300")
+	}
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
