@@ -55,7 +55,8 @@ Each finding comes from one of these rules:`,
 	flags.BoolVar(&show.relations, "relations", false, "also list the relations that hold and fail for each function")
 	flags.BoolVarP(&show.verbose, "verbose", "v", false, "also state each relation, show every counterexample, and say why a rule held back")
 	flags.BoolVarP(&show.quiet, "quiet", "q", false, "print only the findings and the totals")
-	cmd.MarkFlagsMutuallyExclusive("json", "sarif", "relations", "verbose", "quiet")
+	cmd.MarkFlagsMutuallyExclusive("json", "sarif", "quiet", "verbose")
+	cmd.MarkFlagsMutuallyExclusive("json", "sarif", "quiet", "relations")
 	cmd.MarkFlagsMutuallyExclusive("accept", "rules")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		only, err := rules.Select(*ruleNames)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,6 +64,9 @@ func checkPrint(out io.Writer, a *rules.Tally, gate *gate, show checkDetail) err
 	return err
 }
 
+// majorVersion matches the end of an import path such as "example.com/cp/v2", before a function's name.
+var majorVersion = regexp.MustCompile(`/v\d+\.`)
+
 // checkPrintSkipped gives an example of each of the commonest reasons, which it tells by their first words.
 func checkPrintSkipped(b *strings.Builder, skipped []load.Skip) {
 	const shown, opening = 4, 3
@@ -82,7 +86,7 @@ func checkPrintSkipped(b *strings.Builder, skipped []load.Skip) {
 		if len(group) > 1 {
 			others = fmt.Sprintf(" (and %d like it)", len(group)-1)
 		}
-		fmt.Fprintf(b, "skipped %s%s: %s\n", path.Base(group[0].Name), others, group[0].Reason)
+		fmt.Fprintf(b, "skipped %s%s: %s\n", path.Base(majorVersion.ReplaceAllString(group[0].Name, ".")), others, group[0].Reason)
 	}
 	if len(skipped) > min(len(groups), shown) {
 		b.WriteString("--relations lists all that were skipped.\n")

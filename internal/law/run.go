@@ -108,7 +108,12 @@ func (r *Run) Answer() string {
 	if words == nil {
 		return "nothing changed"
 	}
-	return strings.Join(words, "; ")
+	const longest = 600 // more is the inside of some large structure
+	answer := []rune(strings.Join(words, "; "))
+	if len(answer) > longest {
+		answer = append(answer[:longest], '…')
+	}
+	return string(answer)
 }
 
 func (r *Run) String() string {

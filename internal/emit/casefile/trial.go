@@ -69,13 +69,22 @@ func (t *trial) drop(name, why string) {
 
 // before runs the suite without the fresh tests, and sets aside those that fail.
 func (t *trial) before(ctx context.Context) (err error) {
-	t.failing, _, err = t.suite.Run(ctx, testrun.PlainRun{Skip: slices.Concat(t.skip, t.fresh)})
+	var log string
+	t.failing, log, err = t.suite.Run(ctx, testrun.PlainRun{Skip: slices.Concat(t.skip, t.fresh)})
 	if t.skip = append(t.skip, t.failing...); t.tidying {
 		maps.DeleteFunc(t.tests, func(name string, _ *decl) bool { return slices.Contains(t.failing, name) })
 	} else if t.failing != nil {
-		t.summary.Notes = append(t.summary.Notes, "without the new tests, "+listed(t.failing)+" failed already")
+		t.summary.Notes = append(t.summary.Notes, "without the new tests, "+listed(t.failing)+" failed already"+lastLine(log))
 	}
 	return err
+}
+
+// lastLine returns the end of the log of a failure, which says what confinement refused, if it did.
+func lastLine(log string) string {
+	if log == "" {
+		return ""
+	}
+	return ": " + strings.TrimSpace(log[strings.LastIndex(log, "\n")+1:])
 }
 
 // alone repeats the recorded calls by themselves, in other orders and in another time zone.

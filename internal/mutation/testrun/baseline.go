@@ -27,7 +27,7 @@ func (p *program) measure(ctx context.Context) error {
 		return err
 	}
 	p.reads = whole.reads
-	if refusal := whole.refusal(); refusal != "" {
+	if refusal := whole.refusal(allowWrite); refusal != "" {
 		p.Notes = append(p.Notes, fmt.Sprintf("the tests of %s pass, though one %s", p.tested.ImportPath, refusal))
 	}
 	if p.options.together {
@@ -134,7 +134,7 @@ func (o *outcome) culprits() []string {
 }
 
 func (o *outcome) blame(what string) error {
-	if refusal := o.refusal(); refusal != "" {
+	if refusal := o.refusal(allowWrite); refusal != "" {
 		what += ", and " + refusal
 	}
 	lines := strings.Split(strings.TrimSpace(string(o.log)+string(o.crash)), "\n")

@@ -49,9 +49,9 @@ func (o Options) mayChoose(name string) bool {
 }
 
 // refusal says what confinement refused a run, and which flag would allow it. It is empty if nothing was refused.
-func (o *outcome) refusal() string {
+// The flag is the one that allows a write.
+func (o *outcome) refusal(flag string) string {
 	var effects []string
-	flag := "--allow-write PATH"
 	for _, e := range o.refused {
 		if effects = append(effects, e.String()); e.Kind != confine.Write {
 			flag = "--allow-effects"
@@ -62,3 +62,5 @@ func (o *outcome) refusal() string {
 	}
 	return fmt.Sprintf("was not allowed to %s (%s allows that, to faulty code too)", strings.Join(slices.Compact(effects), ", or to "), flag)
 }
+
+const allowWrite = "--allow-write PATH"

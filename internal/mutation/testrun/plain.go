@@ -75,7 +75,7 @@ func (p *Plain) Run(ctx context.Context, r PlainRun) (failed []string, log strin
 		}
 		if log == "" {
 			lines := strings.Split(strings.TrimSpace(string(o.log)+string(o.crash)), "\n")
-			log = strings.TrimSpace(strings.Join(lines[:min(len(lines), 12)], "\n") + "\n" + o.refusal())
+			log = strings.TrimSpace(strings.Join(lines[:min(len(lines), 12)], "\n") + "\n" + o.refusal("--allow-effects")) // the commands that run plain tests have no other flag
 		}
 		culprits := slices.DeleteFunc(o.culprits(), func(name string) bool { return slices.Contains(failed, name) })
 		finished := o.crash == nil && o.ended(parentOf(o.current))
