@@ -131,6 +131,10 @@ func run(jobs []job, against string) (err error) {
 	for _, j := range jobs {
 		row := fmt.Sprintf("| %v |", j)
 		for _, binary := range binaries {
+			if j.edit != nil && binary == against { // it may have no cache, and take minutes again
+				row += " | | |"
+				continue
+			}
 			key := j.input + binary
 			if dirs[key] == "" {
 				dirs[key] = filepath.Join(scratch, fmt.Sprint("input", len(dirs)))
