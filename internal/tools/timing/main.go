@@ -142,7 +142,12 @@ func run(jobs []job, against string) (err error) {
 					return fmt.Errorf("preparing %s: %w", j.input, err)
 				}
 			}
-			cells, err := j.measure(binary, dirs[key], cache)
+			if j.edit == nil && binary != against { // the other must not clear what this one keeps for the next row
+				if err := forget(cache); err != nil {
+					return err
+				}
+			}
+			cells, err := j.measure(binary, dirs[key])
 			if err != nil {
 				return err
 			}
@@ -159,22 +164,23 @@ func ownCache(scratch string) (string, error) {
 	return filepath.Join(scratch, "cache", "metamorph"), errors.Join(err, os.Setenv("GOCACHE", builds), os.Setenv("XDG_CACHE_HOME", filepath.Join(scratch, "cache")))
 }
 
+// forget removes the results that earlier jobs left in the cache.
+func forget(cache string) error {
+	return errors.Join(os.RemoveAll(filepath.Join(cache, "check")), os.RemoveAll(filepath.Join(cache, "mutate")))
+}
+
 // measure runs j, and returns its cells of the table.
-func (j job) measure(binary, dir, cache string) (string, error) {
-	var err error
-	if j.edit == nil {
-		err = errors.Join(os.RemoveAll(filepath.Join(cache, "check")), os.RemoveAll(filepath.Join(cache, "mutate")))
-	} else if j.edit.file != "" {
-		err = j.edit.apply(dir)
-	}
-	if err != nil {
-		return "", err
+func (j job) measure(binary, dir string) (string, error) {
+	if j.edit != nil && j.edit.file != "" {
+		if err := j.edit.apply(dir); err != nil {
+			return "", err
+		}
 	}
 	cmd := exec.Command(binary, strings.Fields(j.command)...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	start := time.Now()
-	err = cmd.Run()
+	err := cmd.Run()
 	elapsed, state := time.Since(start), cmd.ProcessState
 	if state == nil {
 		return "", err
