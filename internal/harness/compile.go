@@ -51,7 +51,11 @@ var workerLibrary = sync.OnceValues(func() (*gofile.Library, error) {
 	return gofile.ParseLibrary(law.Source, limit.Source, worker.Source)
 })
 
-var complaint = regexp.MustCompile(`(?m)^\S*metamorph_slot_(\d+):\d+(?::\d+)?: (.*)`)
+var (
+	complaint = regexp.MustCompile(`(?m)^\S*metamorph_slot_(\d+):\d+(?::\d+)?: (.*)`)
+	// In the standard library, a package that helps to make an argument may import the one under test.
+	cycle = regexp.MustCompile(`(?s)imports (\S+) from ` + tableFile + `.*import cycle not allowed`)
+)
 
 // compile builds the worker. A slot that does not compile is left out, and costs nothing else.
 func (p *Program) compile(ctx context.Context, plan *planner, binary string) error {
@@ -77,17 +81,31 @@ func (p *Program) compile(ctx context.Context, plan *planner, binary string) err
 		if !failed {
 			return err
 		}
-		progress := false
-		for _, m := range complaint.FindAllStringSubmatch(failure.Output, -1) {
-			index, _ := strconv.Atoi(m[1]) // the pattern admits only digits
-			if s := plan.slots[index]; s.broken == "" {
-				s.broken, progress = m[2], true
-			}
-		}
-		if !progress {
+		if !p.blame(plan.slots, failure.Output) {
 			return fmt.Errorf("building the harness for %s: %w", p.Package.PkgPath, err)
 		}
 	}
+}
+
+// blame marks the slots of which a build's output complains, and reports whether any is new.
+func (p *Program) blame(slots []*slot, output string) (found bool) {
+	mark := func(s *slot, reason string) {
+		if s.broken == "" {
+			s.broken, found = reason, true
+		}
+	}
+	for _, m := range complaint.FindAllStringSubmatch(output, -1) {
+		index, _ := strconv.Atoi(m[1]) // the pattern admits only digits
+		mark(slots[index], m[2])
+	}
+	if m := cycle.FindStringSubmatch(output); m != nil {
+		for _, s := range slots {
+			if strings.Contains(p.Scope.Imports(s.source), strconv.Quote(m[1])) {
+				mark(s, "importing "+m[1]+" would make a cycle")
+			}
+		}
+	}
+	return found
 }
 
 func (p *Program) table(packageName string, slots []*slot) []byte {
