@@ -93,7 +93,25 @@ func (t *Type) equalityClaim(e equality, p *probe) claim {
 			if v == broken && (len(history) == 0 && t.unit != nil && p.Method != t.unit && p.statistic != count && p.statistic != sum || constant && m.want.Kind.IsFloat() && p.statistic == nil) {
 				return undecided, nil
 			}
+			if v == broken && t.startsFromText(m, p) {
+				return undecided, nil
+			}
 			return v, m
 		},
 	}
+}
+
+// startsFromText reports whether the wanted answer depends on a text that the constructor was given.
+// Such a text is no label but data, which the history leaves out.
+func (t *Type) startsFromText(m *miss, p *probe) bool {
+	blank := slices.Clone(m.plain)
+	blank[0].Args = slices.Clone(blank[0].Args)
+	for i := range blank[0].Args {
+		blank[0].Args[i].Text = ""
+	}
+	if sameCall(blank[0], m.plain[0]) {
+		return false
+	}
+	without, ok := t.answer(blank, p)
+	return ok && !alike(without, m.want, m.asSet)
 }

@@ -189,3 +189,14 @@ func (s *Steps) Fit(xs, ys []float64) { // want "the time before"
 	copy(s.ys, ys)
 }
 func (s *Steps) End() float64 { return s.ys[len(s.ys)-1] }
+
+// Logbook has a text that is only a label.
+type Logbook struct {
+	label string
+	seen  []float64
+}
+
+func NewLogbook(label string) *Logbook { return &Logbook{label: label} }
+func (l *Logbook) Add(x float64)       { l.seen = append(l.seen, x) }
+func (l *Logbook) Len() int            { return len(l.seen) }
+func (l *Logbook) Reset()              { l.seen = l.seen[:len(l.seen)/4] } // want "after Logbook.Reset, Len differs from that of a new instance"

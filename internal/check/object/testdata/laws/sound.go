@@ -178,3 +178,12 @@ func (p *Pages) Push(xs []float64) {
 }
 func (p *Pages) Sum() float64  { return p.total }
 func (p *Pages) NumPages() int { return p.pages }
+
+// Tape may start with some text, which is no setting.
+type Tape struct{ cells []byte }
+
+func NewTape() *Tape               { return &Tape{} }
+func NewTapeOf(cells string) *Tape { return &Tape{[]byte(cells)} }
+func (t *Tape) Add(cell byte)      { t.cells = append(t.cells, cell) }
+func (t *Tape) Reset()             { t.cells = nil }
+func (t *Tape) Len() int           { return len(t.cells) }
