@@ -58,8 +58,14 @@ func (t *Type) checkEquality(e equality) {
 			because = "its name says so, and it holds for other data"
 		}
 		s := suspicion{message: fmt.Sprintf("after %s, %s %s", e.method.Func.Short, r.probe.Name, e.message), because: because, weight: 0.85, suspects: []*Method{e.method}}
-		if e.excuse != nil {
-			s.excuse = func(m *miss) string { return e.excuse(r.probe, m) }
+		s.excuse = func(m *miss) string {
+			if _, fixed := t.capacity(m.q); !fixed && r.probe.readsCapacity() {
+				return "it reads the capacity of a slice, which depends on how that grew"
+			}
+			if e.excuse != nil {
+				return e.excuse(r.probe, m)
+			}
+			return ""
 		}
 		if t.report(r, s) {
 			return

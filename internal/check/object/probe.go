@@ -28,6 +28,16 @@ const maxProbes = 12
 // storageName is for results that tell how data are kept, on which equal instances may differ.
 var storageName = names.Compile(`cap|caps|capacity|bytes?|mem|memory|alloc\w*|depth|height|hash|id|version|raw|stride|nodes|time|age`)
 
+// readsCapacity reports whether p calls the built-in cap.
+func (p *probe) readsCapacity() bool {
+	for n := range ast.Preorder(p.Func.Decl) {
+		if id, ok := n.(*ast.Ident); ok && p.Func.Pkg.TypesInfo.Uses[id] == types.Universe.Lookup("cap") {
+			return true
+		}
+	}
+	return false
+}
+
 // findProbes keeps the results that are the same in each run, and depend on the data.
 func (t *Type) findProbes() {
 	methods := slices.Clone(t.Methods)

@@ -185,5 +185,6 @@ type Tape struct{ cells []byte }
 func NewTape() *Tape               { return &Tape{} }
 func NewTapeOf(cells string) *Tape { return &Tape{[]byte(cells)} }
 func (t *Tape) Add(cell byte)      { t.cells = append(t.cells, cell) }
-func (t *Tape) Reset()             { t.cells = nil }
+func (t *Tape) Reset()             { t.cells = t.cells[:0] }
+func (t *Tape) Room() int          { return cap(t.cells) - len(t.cells) }
 func (t *Tape) Len() int           { return len(t.cells) }
