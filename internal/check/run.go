@@ -22,7 +22,7 @@ import (
 // Run checks the numeric functions of prog, which must have been loaded with
 // its dependencies. A package that cannot be built is added to prog.Broken.
 func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error) {
-	r := runner{Options: o, program: prog, directives: map[*load.Func]Directives{}}
+	r := runner{Options: o, program: prog, directives: map[*load.Func]Directives{}, jobs: make(chan struct{}, max(1, o.Jobs))}
 	for _, f := range prog.Funcs() {
 		var err error
 		if r.directives[f], err = parseDirectives(f); err != nil {
@@ -42,25 +42,41 @@ func Run(ctx context.Context, prog *load.Program, o Options) ([]*Package, error)
 			}
 		}
 	}()
+	// Packages overlap, so that the last slow function of one leaves no core idle. They still finish in order.
 	var packages []*Package
+	var running errgroup.Group
+	running.SetLimit(min(cap(r.jobs)+1, maxOverlap))
+	last := make(chan struct{})
+	close(last)
 	for plan := range plans {
-		result, err := r.checkPackage(ctx, plan)
-		if err = errors.Join(err, plan.close()); err != nil {
-			prog.Broken = append(prog.Broken, load.Skip{Name: plan.PkgPath, Reason: err.Error()})
-		} else {
-			packages = append(packages, result)
-		}
+		previous, done := last, make(chan struct{})
+		last = done
+		running.Go(func() error {
+			defer close(done)
+			result, err := r.checkPackage(ctx, plan, previous)
+			err = errors.Join(err, plan.close())
+			if <-previous; err != nil {
+				prog.Broken = append(prog.Broken, load.Skip{Name: plan.PkgPath, Reason: err.Error()})
+			} else {
+				packages = append(packages, result)
+			}
+			return nil
+		})
 	}
-	if ctx.Err() != nil {
+	if <-last; ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	return packages, nil
 }
 
+// maxOverlap is how many packages are run at a time. Each holds its interpreter in memory.
+const maxOverlap = 3
+
 type runner struct {
 	Options
 	program    *load.Program
 	directives map[*load.Func]Directives
+	jobs       chan struct{} // holds a token for each function that is being run
 	total      int
 	done       atomic.Int64
 }
@@ -71,7 +87,8 @@ func (r *runner) step() {
 	}
 }
 
-func (r *runner) checkPackage(ctx context.Context, plan *Plan) (_ *Package, err error) {
+// checkPackage runs a plan. It finishes the package once the previous one is done.
+func (r *runner) checkPackage(ctx context.Context, plan *Plan, previous <-chan struct{}) (_ *Package, err error) {
 	if err := cmp.Or(plan.err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -97,7 +114,7 @@ func (r *runner) checkPackage(ctx context.Context, plan *Plan) (_ *Package, err 
 			return nil, err
 		}
 	}
-	if r.Finish != nil {
+	if <-previous; r.Finish != nil {
 		r.Finish(result)
 	}
 	return result, nil
@@ -194,9 +211,10 @@ func (r *runner) checkFunction(f *Function, s *harness.Session) {
 // each calls work for the first n targets of a program, each with a session of its own.
 func (r *runner) each(ctx context.Context, p *harness.Program, n int, work func(i int, s *harness.Session) *Function) error {
 	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(max(1, r.Jobs))
 	for i := range n {
+		r.jobs <- struct{}{}
 		g.Go(func() error {
+			defer func() { <-r.jobs }()
 			s := p.Start(ctx)
 			f := work(i, s)
 			err := s.Close()

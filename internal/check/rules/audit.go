@@ -55,7 +55,7 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 		a.Predictions[f.Name] = f
 	}
 	var mu sync.Mutex
-	var pending []*Finding // of the package that is being checked
+	pending := map[*check.Package][]*Finding{}
 	also := o.Inspect
 	o.Inspect = func(f *check.Function) {
 		found, heldBack := inspect(rules, f, a.Predictions[f.Name], o.Terse)
@@ -64,7 +64,7 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		pending, a.heldBack[f] = append(pending, found...), heldBack
+		pending[f.Package], a.heldBack[f] = append(pending[f.Package], found...), heldBack
 	}
 	o.Objects = slices.Contains(rules, objectLaw)
 	o.Refused = func(f *check.Function) bool {
@@ -76,19 +76,21 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		pending = append(pending, p.findings...)
+		pending[f.Package] = append(pending[f.Package], p.findings...)
 		return p.findings != nil
 	}
 	o.Finish = func(pkg *check.Package) {
-		found := slices.DeleteFunc(pending, func(f *Finding) bool { return !slices.Contains(pkg.Functions, f.Func) })
+		mu.Lock() // later packages are still being inspected
+		found := slices.DeleteFunc(pending[pkg], func(f *Finding) bool { return !slices.Contains(pkg.Functions, f.Func) })
 		for _, f := range found {
 			f.reach()
 		}
 		if o.Summarise {
 			a.Summaries = append(a.Summaries, a.summarise(pkg, found, o.Terse))
 		}
+		mu.Unlock()
 		a.Findings, a.Silenced = merge(slices.Concat(a.Findings, a.Silenced, found))
-		if pending = nil; o.Fix != nil {
+		if o.Fix != nil {
 			a.suggestFixes(ctx, prog.Config, pkg, a.Findings, o)
 		}
 		for _, f := range a.Findings {
