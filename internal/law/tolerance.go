@@ -63,7 +63,9 @@ func epsilon(kind Kind) float64 {
 // from the coarsest kind among the trial's numbers, and how many the inputs have:
 // a sum of n numbers rounds n-1 times, each time by at most ε/2 of a partial sum,
 // so in any order, fused or not, its error grows no faster than n.
-func (t *trial) roundoff() float64 {
+//
+// An offset explains a further share of the output that the data gives without it.
+func (t *trial) roundoff() (relative, ofUnshifted float64) {
 	kind, count := Float64, 0
 	for _, r := range t.runs {
 		n := 0
@@ -78,13 +80,12 @@ func (t *trial) roundoff() float64 {
 			kind = Float32
 		}
 	}
-	relative := Roundoff(kind, count)
-	if t.offset {
-		// The offset takes half of the digits, and its square takes all. So a stable algorithm
-		// errs by about √ε and an unstable one by about 1, and ε^¼ lies midway.
-		return math.Max(relative, math.Pow(epsilon(kind), 0.25))
+	if !t.offset {
+		return Roundoff(kind, count), 0
 	}
-	return relative
+	// The offset takes half of the digits, and its square takes all. So a stable algorithm
+	// errs by about √ε and an unstable one by about 1, and ε^¼ lies midway.
+	return Roundoff(kind, count), math.Pow(epsilon(kind), 0.25)
 }
 
 // validity says whether the forms can judge t. It disagrees if a total
@@ -170,9 +171,13 @@ func (t *trial) judgeNumbers(o order, out int, want, got Value) agreement {
 		scale += t.output(0, out).magnitude()
 	}
 	if t.relative == 0 {
-		t.relative = t.roundoff()
+		t.relative, t.ofUnshifted = t.roundoff()
 	}
 	tolerance := t.relative * scale
+	if t.offset { // an output that moves with it has no more to lose than it had before
+		scale = 1 + t.output(0, out).magnitude()
+		tolerance += t.ofUnshifted * scale
+	}
 	if !got.Kind.IsFloat() {
 		tolerance = math.Min(tolerance, wholeTolerance)
 	}
@@ -186,7 +191,10 @@ func (t *trial) judgeNumbers(o order, out int, want, got Value) agreement {
 	case verdict != disagrees || o.strict() || t.law.Relation.Purity:
 		return verdict
 	}
-	noise := t.noiseIn(out) * math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))
+	noise := t.noiseIn(out)
+	if !t.offset { // it grows with the output
+		noise *= math.Max(1, want.magnitude()/(1+t.output(0, out).magnitude()))
+	}
 	if !math.IsInf(noise, 0) && compare(o, want, got, tolerance+noiseMargin*noise) == disagrees {
 		return disagrees
 	}

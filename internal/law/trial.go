@@ -25,6 +25,7 @@ type trial struct {
 	lossless bool // the change brings no rounding, so only overflow can make a difference
 
 	relative       float64   // see roundoff; 0 until it is needed
+	ofUnshifted    float64   // likewise
 	illConditioned bool      // a gross difference was put down to noise
 	noise          []float64 // for each output; see measureNoise
 }
