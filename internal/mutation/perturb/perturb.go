@@ -37,6 +37,7 @@ func Run(ctx context.Context, c load.Config, pkg *load.Package, o Options) (_ *R
 	if o.Functions == nil {
 		o.Functions = functions
 	}
+	o.Tests.Erratic = slices.ContainsFunc(o.Functions, func(f Function) bool { return f.fits == 0 }) // the user's own may draw random numbers
 	p, err := instrument.New(pkg)
 	if err != nil {
 		return nil, err

@@ -47,6 +47,8 @@ type Options struct {
 	// OnlyReaching promises that, unless a site is dropped, the caller will only use Judge, and only
 	// with faults that have Choices. Most tests then need not run alone to be measured.
 	OnlyReaching bool
+	// Erratic says that a fault may act differently each time that it meets the same values.
+	Erratic bool
 
 	together bool // the tests of a package run only all at once, for [Reached]
 }

@@ -30,7 +30,7 @@ const (
 // yields the choice that the fault under trial makes there, or else zero.
 func At(site *instrument.Site) string { return fmt.Sprintf("%s.At(%d)", SwitchName, site.ID) }
 
-// instrument counts the turns of loops, watches the package's state, and drops the sites that do not compile.
+// instrument counts the turns of loops, watches them and the package's state, and drops the sites that do not compile.
 func (s *Suite) instrument() error {
 	p := s.pkg
 	for _, f := range p.Files {
@@ -40,11 +40,15 @@ func (s *Suite) instrument() error {
 			}
 		}
 	}
+	if !s.options.Erratic {
+		watchCycles(p)
+	}
 	s.stateSites = watchState(p)
 	if len(p.Sites) > faultswitch.MaxSites {
 		return fmt.Errorf("there are more than %d places to instrument; choose some with --func", faultswitch.MaxSites)
 	}
-	if err := p.Check("var " + SwitchName + " struct{ At func(int) int; Step func() }"); err != nil {
+	const members = "At func(int) int; Step func(); Turn func([]uint64, ...uint64); FloatBits func(float64) uint64; BoolBits func(bool) uint64"
+	if err := p.Check("var " + SwitchName + " struct{ " + members + " }"); err != nil {
 		return err
 	}
 	imports := map[*instrument.File]bool{}

@@ -1,10 +1,12 @@
 // Package faultswitch tells an instrumented package, at each site, whether to run
 // the original code or a fault. Package monitor sets the switches.
 //
-// It imports nothing, so that any package can import it. It is compiled as part
+// It imports only unsafe, so that any package can import it. It is compiled as part
 // of the user's module, however old, so it uses no recent feature of Go.
 // It takes no lock, which would hide the package's own races from the race detector.
 package faultswitch
+
+import "unsafe"
 
 // MaxSites is the most sites that a package may have.
 const MaxSites = 1 << 22
@@ -15,6 +17,7 @@ var (
 	Began      func()         // if not nil, is told that a top-level test begins
 	StepsLeft  int64
 	OutOfSteps func() int64 // returns the new StepsLeft
+	Stuck      func()       // if not nil, is told of a loop that cannot end
 	FailFast   bool         // a test is to stop at its first error
 )
 
@@ -83,4 +86,33 @@ func outOfSteps() {
 	if OutOfSteps != nil {
 		StepsLeft = OutOfSteps()
 	}
+}
+
+// Turn notes the state of a loop at the start of a turn, and calls Stuck if it comes back. Seen starts as zeros. It holds
+// the number of turns, and the state when that was last a power of two, which finds a cycle of any length (Brent's method).
+//
+//go:norace
+func Turn(seen []uint64, state ...uint64) {
+	turns, same := seen[0], true
+	for i, bits := range state {
+		same = same && seen[1+i] == bits
+	}
+	if same && turns > 0 && Stuck != nil {
+		Stuck()
+	}
+	if turns&(turns-1) == 0 {
+		copy(seen[1:], state)
+	}
+	seen[0]++
+}
+
+// FloatBits returns x for Turn.
+func FloatBits(x float64) uint64 { return *(*uint64)(unsafe.Pointer(&x)) }
+
+// BoolBits returns b for Turn.
+func BoolBits(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -88,6 +88,7 @@ func Start(binary string, setLogger func(Logger)) {
 	}
 	for pairs := plan[PlanChoices:]; len(pairs) >= 2; pairs = pairs[2:] {
 		faultswitch.Choose(int(pairs[0]), int(pairs[1]))
+		faultswitch.Stuck = func() { syscall.Exit(limit.StatusBusy) }
 	}
 }
 
