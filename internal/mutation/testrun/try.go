@@ -20,8 +20,8 @@ type Fault struct {
 	// Infected, if not nil, is a site that a run with no fault reaches wherever
 	// the fault would first make a difference. Judge needs no test that misses it.
 	Infected *instrument.Site
-	// Runaway, if not zero, says that the fault keeps a loop from its bound. Then so many turns
-	// beyond several times the usual number show an endless loop, long before the time does.
+	// Runaway, if not zero, is how many turns beyond several times the usual number count
+	// as an endless loop. They show that long before the time does.
 	Runaway int64
 
 	binary string // if it was built for this fault alone
