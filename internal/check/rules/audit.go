@@ -82,6 +82,7 @@ func Run(ctx context.Context, prog *load.Program, predictions []predict.Function
 	o.Finish = func(pkg *check.Package) {
 		mu.Lock() // later packages are still being inspected
 		found := slices.DeleteFunc(pending[pkg], func(f *Finding) bool { return !slices.Contains(pkg.Functions, f.Func) })
+		delete(pending, pkg)
 		for _, f := range found {
 			f.reach()
 		}

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/metamorph-go/metamorph/internal/source/instrument"
 )
 
 // How many turns beyond the usual show that a runaway loop is endless.
@@ -51,7 +53,7 @@ func (p place) soleStep(loop *ast.ForStmt) ast.Node {
 	}
 	var step ast.Node
 	for n := range ast.Preorder(loop) {
-		targets, _ := assigned(n)
+		targets, _ := instrument.Assigned(n)
 		if n == loop.Init || !slices.ContainsFunc(targets, func(e ast.Expr) bool { return inCondition[p.source(e)] }) {
 			continue
 		}
@@ -63,20 +65,9 @@ func (p place) soleStep(loop *ast.ForStmt) ast.Node {
 	return step
 }
 
-// assigned returns what a statement assigns, and reports whether it does so by adding or subtracting.
-func assigned(n ast.Node) (targets []ast.Expr, adds bool) {
-	switch n := n.(type) {
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}, true
-	case *ast.AssignStmt:
-		return n.Lhs, n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN
-	}
-	return nil, false
-}
-
 // counter returns the type of the integer that a step adds to or subtracts from, if that is too wide to wrap around.
 func (p place) counter(step ast.Node) *types.Basic {
-	targets, adds := assigned(step)
+	targets, adds := instrument.Assigned(step)
 	t, _ := types.Unalias(p.pkg.TypesInfo.TypeOf(targets[0])).(*types.Basic)
 	if !adds || t == nil || t.Info()&types.IsInteger == 0 || p.pkg.TypesSizes.Sizeof(t) < 8 {
 		return nil

@@ -60,10 +60,9 @@ func points(p *instrument.Package, f *load.Func) []point {
 	addStatements := func(list []ast.Stmt) {
 		for _, s := range list {
 			switch s := s.(type) {
-			case *ast.AssignStmt:
-				add(s.End(), s.Lhs...)
-			case *ast.IncDecStmt:
-				add(s.End(), s.X)
+			case *ast.AssignStmt, *ast.IncDecStmt:
+				targets, _ := instrument.Assigned(s)
+				add(s.End(), targets...)
 			case *ast.DeclStmt:
 				if decl := s.Decl.(*ast.GenDecl); decl.Tok == token.VAR {
 					for _, spec := range decl.Specs {

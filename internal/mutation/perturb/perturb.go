@@ -7,7 +7,6 @@
 package perturb
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +71,7 @@ func Run(ctx context.Context, c load.Config, pkg *load.Package, o Options) (_ *R
 	})
 }
 
-// turnsPerSecond sets a limit on loops from that on time, which it reaches some twenty times sooner. A changed counter
+// turnsPerSecond sets a limit on loops from that on time, and is reached far sooner. A changed counter
 // makes the same loop endless in trial after trial. Unlike a mutant's verdict, a rate need not be that of go test.
 const turnsPerSecond = 10e6
 
@@ -86,7 +85,7 @@ func (in *injector) measure(ctx context.Context, tests *testrun.Suite, o Options
 	fmt.Fprint(name, filepath.Base(r.Pos.Filename), r.Pos.Offset)
 	pairs := rand.New(rand.NewPCG(o.Seed, name.Sum64())).Perm(len(reaching) * len(in.functions))
 	r.Trials = min(len(pairs), o.Trials)
-	turns := int64(turnsPerSecond * cmp.Or(max(o.Tests.FaultTimeout, 0), testrun.DefaultFaultTimeout).Seconds())
+	turns := int64(turnsPerSecond * tests.FaultTimeout().Seconds())
 	for _, pair := range slices.Sorted(slices.Values(pairs[:r.Trials])) {
 		test, choice := reaching[pair/len(in.functions)], pair%len(in.functions)
 		v, err := test.Try(ctx, testrun.Fault{Choices: map[int]int{in.site.ID: choice + 1}, Watch: in.infected, Runaway: turns})

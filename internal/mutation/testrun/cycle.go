@@ -40,12 +40,7 @@ func watchCycles(p *instrument.Package) {
 // carries from one turn to the next. It returns nil if anything else may change.
 func loopState(p *instrument.Package, loop *ast.ForStmt) (state []string) {
 	for n := range ast.Preorder(loop) {
-		var targets []ast.Expr
 		switch n := n.(type) {
-		case *ast.AssignStmt:
-			targets = n.Lhs
-		case *ast.IncDecStmt:
-			targets = []ast.Expr{n.X}
 		case *ast.CallExpr:
 			if !onlyComputes(p, n) {
 				return nil
@@ -57,6 +52,7 @@ func loopState(p *instrument.Package, loop *ast.ForStmt) (state []string) {
 		case *ast.SendStmt, *ast.SelectStmt, *ast.RangeStmt:
 			return nil
 		}
+		targets, _ := instrument.Assigned(n)
 		for _, target := range targets {
 			name, ok := target.(*ast.Ident)
 			if !ok {

@@ -57,10 +57,9 @@ func changingVariables(p *instrument.Package) map[types.Object]bool {
 			switch n := n.(type) {
 			case *ast.FuncDecl:
 				return n.Recv != nil || n.Name.Name != "init"
-			case *ast.AssignStmt:
-				change(n.Lhs...)
-			case *ast.IncDecStmt:
-				change(n.X)
+			case *ast.AssignStmt, *ast.IncDecStmt:
+				targets, _ := instrument.Assigned(n)
+				change(targets...)
 			case *ast.SendStmt:
 				change(n.Chan)
 			case *ast.UnaryExpr:

@@ -222,6 +222,9 @@ func (s *Suite) Each(ctx context.Context, n int, progress func(done, total int),
 	return cmp.Or(group.Wait(), ctx.Err())
 }
 
+// FaultTimeout returns that of the options, or else the default.
+func (s *Suite) FaultTimeout() time.Duration { return s.options.FaultTimeout }
+
 // Close removes the scratch files.
 func (s *Suite) Close() error { return removeAll(s.workspace.Scratch) }
 

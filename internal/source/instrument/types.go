@@ -40,6 +40,17 @@ func (p *Package) Pure(e ast.Expr) bool {
 	return true
 }
 
+// Assigned returns what a statement assigns, and reports whether it does so by adding or subtracting.
+func Assigned(n ast.Node) (targets []ast.Expr, adds bool) {
+	switch n := n.(type) {
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}, true
+	case *ast.AssignStmt:
+		return n.Lhs, n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN
+	}
+	return nil, false
+}
+
 // IsLength reports whether e is a call of len or cap.
 func (p *Package) IsLength(e ast.Expr) bool {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)

@@ -88,6 +88,8 @@ func Start(binary string, setLogger func(Logger)) {
 	}
 	for pairs := plan[PlanChoices:]; len(pairs) >= 2; pairs = pairs[2:] {
 		faultswitch.Choose(int(pairs[0]), int(pairs[1]))
+	}
+	if len(plan) > PlanChoices { // with no fault, a loop may spin for as long as the tests let it
 		faultswitch.Stuck = func() { syscall.Exit(limit.StatusBusy) }
 	}
 }
